@@ -1,0 +1,45 @@
+// Finding: one failed check.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "fuzz/harness/cell.hpp"
+#include "fuzz/program/program.hpp"
+
+namespace zvfuzz {
+
+enum class Kind : std::uint8_t {
+  mismatch,
+  refcount,
+  leak,
+  double_free,
+  use_after_free,
+  overflow,
+  undefined_behaviour,
+  broken_invariant,
+  hang,
+  out_of_memory,
+};
+
+// As in signatures and JSON: `double-free`.
+std::string_view name(Kind kind);
+
+struct Finding {
+  Kind kind = Kind::mismatch;
+  // One stable word for what failed: a block's type, or `result`, `order`, `next-key` and the like. May be
+  // empty.
+  std::string topic{};
+  std::string message{};  // one line, safe to print on a terminal
+  std::string expected{};
+  std::string actual{};
+  std::uintptr_t block = 0;  // the address of the subject's block at fault, if there is one
+  // The last statement that ran. For the shortest failing prefix of a program, that is the guilty one.
+  std::size_t statement = 0;
+};
+
+// Kind, the guilty statement's family and topic, such as `refcount-assign-string`.
+std::string signature(const Finding& finding, const Statement& guilty);
+
+}  // namespace zvfuzz

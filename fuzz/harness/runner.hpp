@@ -1,0 +1,63 @@
+// The lock-step runner: one statement at a time on the oracle and a subject, then the audits.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "fuzz/harness/finding.hpp"
+#include "fuzz/harness/observation.hpp"
+#include "fuzz/harness/subject.hpp"
+
+namespace zvfuzz {
+
+// Follows a run, for feedback, crash reports and `eval`.
+class RunListener {
+ public:
+  // The subject is about to run this statement.
+  virtual void before_statement(std::size_t /*index*/) {}
+  // Both machines ran it, or the oracle skipped it. Not called for one that the subject does not support.
+  virtual void after_statement(std::size_t /*index*/, const Observation& /*expected*/,
+                               const Observation& /*actual*/) {}
+  // The statements are over; the audits and the teardown follow.
+  virtual void before_audit() {}
+  // What the last destructors did.
+  virtual void after_teardown(const Observation& /*expected*/, const Observation& /*actual*/) {}
+
+ protected:
+  ~RunListener() = default;
+};
+
+struct RunResult {
+  std::optional<Finding> finding;
+  std::uint64_t operations = 0;     // ran on both machines and were compared; a bulk one counts once
+  std::uint64_t bulk_elements = 0;  // what the bulk ones covered
+  std::size_t skipped = 0;          // unsupported by the subject, outside the model or past a limit
+  // The oracle's work budget ran out, so statements from this one on did not run. The audits did.
+  std::optional<std::size_t> over_budget_at;
+  // PHP leaves the order open at this statement, so from it on only the audits ran.
+  std::optional<std::size_t> uncompared_from;
+};
+
+class OracleSubject;
+
+// Make one and keep it: it holds the buffers that runs reuse. One run at a time in a thread.
+class Runner {
+ public:
+  explicit Runner(Subject& subject);
+  ~Runner();
+
+  // A function of the statements alone. Running a prefix of a program gives the full audit after its last
+  // statement. After a finding the subject's process is not to be trusted with another run, unless it was a
+  // mismatch.
+  RunResult run(std::span<const Statement> statements, RunListener* listener = nullptr);
+
+  OracleSubject& oracle();
+
+ private:
+  class LockStep;
+  std::unique_ptr<LockStep> lock_step_;
+};
+
+}  // namespace zvfuzz
