@@ -1,0 +1,52 @@
+// What libFuzzer's three callbacks do, for any subject.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+
+#include "fuzz/harness/finding.hpp"
+#include "fuzz/harness/subject.hpp"
+#include "fuzz/program/fixtures.hpp"
+#include "fuzz/program/profiles.hpp"
+
+namespace zvfuzz {
+
+// The size of the array that the module holding libFuzzer puts in the section __libfuzzer_extra_counters.
+inline constexpr std::size_t state_counter_count = std::size_t{1} << 14;
+
+struct FuzzSetup {
+  std::span<std::uint8_t, state_counter_count> state_counters;
+  // LLVMFuzzerMutate.
+  std::size_t (*mutate_bytes)(std::uint8_t* data, std::size_t size, std::size_t max_size);
+  // Unless the environment names another.
+  Profile profile;
+  // What generated calls name.
+  std::span<const Callable> callables = fixture_callables;
+  // Whether a finding is a known difference, to be counted and passed over. May be empty.
+  std::function<bool(const Finding&, std::span<const Statement>)> excuse{};
+};
+
+// Obeys the variables of totals.hpp. Make one and keep it.
+class FuzzLoop {
+ public:
+  // Throws std::runtime_error if the environment names an unknown target or a file that cannot be mapped.
+  FuzzLoop(Subject& subject, FuzzSetup setup);
+  ~FuzzLoop();
+
+  // On a finding, prints it and aborts, so that libFuzzer saves the input. The result is libFuzzer's: -1 keeps
+  // an input out of the corpus.
+  int test_one_input(std::span<const std::uint8_t> input);
+  // These two return the size of what they wrote.
+  std::size_t mutate(std::span<std::uint8_t> buffer, std::size_t size, unsigned seed);
+  std::size_t cross_over(std::span<const std::uint8_t> first, std::span<const std::uint8_t> second,
+                         std::span<std::uint8_t> buffer, unsigned seed);
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace zvfuzz
