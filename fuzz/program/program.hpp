@@ -20,6 +20,8 @@ namespace zvfuzz {
 inline constexpr std::size_t max_operands = 8;
 inline constexpr std::size_t max_path_steps = 16;
 inline constexpr std::size_t max_script_statements = 16;
+// Of array literals and `${...}` within each other. It bounds the recursion of all that walks a statement.
+inline constexpr std::size_t max_nesting = 32;
 
 struct Statement;
 struct Operand;
