@@ -1,0 +1,147 @@
+// The layout of an array, and lookup in it.
+//
+//                                     slots
+//                                       v
+//   packed    [ left by shift ........ ][ Value | Value | hole | ... ]   the key is the slot number
+//   tiny      [ 8 tags, one a slot .... ][ Entry | hole | Entry | ... ]   capacity 4 or 8
+//   indexed   [ ... | Group 1 | Group 0 ][ Entry | Entry | hole | ... ]   a group per 8 slots
+//
+// Slots are in insertion order, so iteration never looks at the index. An entry keeps its hash in the
+// value's spare word: it takes 24 bytes, and rebuilding the index reads no key. A group has 12 lanes
+// for 8 slots, so most lookups read one line of the index and one entry, with no branch to mispredict.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <zv/detail/group.hpp>
+#include <zv/detail/hash.hpp>
+#include <zv/key.hpp>
+#include <zv/value.hpp>
+
+namespace zv::detail {
+
+struct Entry {
+  Value value;  // undef in a hole
+  union {
+    std::int64_t integer;
+    StringData* string;
+  };
+
+  std::uint32_t hash() const noexcept { return value.raw().spare; }
+  bool has_string_key() const noexcept { return (hash() & string_bit) != 0; }
+  Key key() const noexcept { return has_string_key() ? Key(string) : Key(integer); }
+};
+
+inline constexpr std::uint32_t tiny_capacity = 8;
+inline constexpr std::uint32_t slots_per_group = 8;
+inline constexpr std::int64_t no_next_key = INT64_MIN;
+
+struct ArrayData : Counted {
+  void* slots = nullptr;
+  std::uint32_t used = 0;  // slots filled so far, holes included; the last one is never a hole
+  std::uint32_t capacity = 0;
+  std::uint32_t count = 0;
+  std::uint32_t pointer = 0;  // a position: a slot up to `used`, standing for the first element from there
+  std::int64_t next_key = no_next_key;
+
+  bool is_packed() const noexcept { return !has(flag::hashed); }
+  bool is_tiny() const noexcept { return capacity <= tiny_capacity; }  // if not packed
+
+  Value* values() const noexcept { return static_cast<Value*>(slots); }
+  Entry* entries() const noexcept { return static_cast<Entry*>(slots); }
+  std::uint64_t& tiny_tags() const noexcept { return static_cast<std::uint64_t*>(slots)[-1]; }
+  // Probes go from the group of `hash` to that of `hash - slots_per_group`, and so on.
+  Group& group(std::uint32_t hash) const noexcept {
+    const std::size_t offset = hash & (capacity - slots_per_group);
+    return reinterpret_cast<Group*>(static_cast<char*>(slots) -
+                                    offset * (sizeof(Group) / slots_per_group))[-1];
+  }
+
+  std::size_t stride() const noexcept { return is_packed() ? sizeof(Value) : sizeof(Entry); }
+  Value& value_at(std::uint32_t slot) const noexcept {
+    return *reinterpret_cast<Value*>(static_cast<char*>(slots) + slot * stride());
+  }
+  Key key_at(std::uint32_t slot) const noexcept { return is_packed() ? Key(slot) : entries()[slot].key(); }
+
+  // The slot of the first element at or after `slot`, or `used`.
+  std::uint32_t skip_holes(std::uint32_t slot) const noexcept {
+    if (slot == used || !value_at(slot).is_undef()) [[likely]]
+      return slot;
+    return skip_run(slot);
+  }
+  std::uint32_t skip_run(std::uint32_t hole) const noexcept;
+  // The slot of the last element before `slot`, or `used`.
+  std::uint32_t previous(std::uint32_t slot) const noexcept;
+
+  // The entry with this hash that `matches` accepts, or null. Not for a packed array.
+  template <class Matcher>
+  [[gnu::always_inline]] Entry* probe(std::uint32_t hash, Matcher matches) const noexcept {
+    const TagWord tag = tag_of(hash);
+    if (is_tiny()) {
+      for (unsigned lanes = match_8(&tiny_tags(), tag); lanes != 0; lanes &= lanes - 1) {
+        Entry* entry = entries() + first_lane(lanes);
+        if (matches(*entry)) [[likely]]
+          return entry;
+      }
+      return nullptr;
+    }
+    // After erasures every group can have overflow at once, so a probe also ends on coming full circle.
+    for (std::uint32_t distance = 0;;) {
+      const Group& candidates = group(hash - distance);
+      for (unsigned lanes = candidates.match(tag); lanes != 0; lanes &= lanes - 1) {
+        Entry* entry = entries() + candidates.slots[first_lane(lanes)];
+        if (matches(*entry)) [[likely]]
+          return entry;
+      }
+      if (candidates.overflow == 0) [[likely]]
+        return nullptr;
+      distance += slots_per_group;
+      if (distance == capacity) return nullptr;
+    }
+  }
+
+  Value* find_int(std::int64_t key) const noexcept;
+  Value* find_string(StringData* key) const noexcept;
+  Value* find_bytes(std::string_view key) const noexcept;
+  [[gnu::always_inline]] Value* find(Key key) const noexcept {
+    if (key.is_int()) return find_int(key.integer());
+    return key.has_block() ? find_string(key.block()) : find_bytes(key.view());
+  }
+};
+
+static_assert(sizeof(Entry) == 24 && sizeof(ArrayData) == 40);
+
+inline constexpr ArrayData empty_array{{Type::Array, 0, Counted::immutable}};
+
+[[gnu::pure]] bool same_bytes(const StringData* left, const StringData* right) noexcept;
+
+struct IntMatcher {
+  std::int64_t key;
+  bool operator()(const Entry& entry) const noexcept {
+    return entry.integer == key && !entry.has_string_key();
+  }
+};
+
+struct StringMatcher {
+  const StringData* key;
+  std::uint32_t hash;
+  bool operator()(const Entry& entry) const noexcept {
+    return entry.hash() == hash && (entry.string == key || same_bytes(entry.string, key));
+  }
+};
+
+// An entry starts with its value, and null stays null.
+inline Value* value_of(Entry* entry) noexcept { return reinterpret_cast<Value*>(entry); }
+
+[[gnu::always_inline]] inline Value* ArrayData::find_int(std::int64_t key) const noexcept {
+  if (!is_packed()) return value_of(probe(hash_int(key), IntMatcher{key}));
+  return static_cast<std::uint64_t>(key) < used && !values()[key].is_undef() ? values() + key : nullptr;
+}
+
+[[gnu::always_inline]] inline Value* ArrayData::find_string(StringData* key) const noexcept {
+  if (is_packed()) return nullptr;
+  const std::uint32_t hash = hash_string(key);
+  return value_of(probe(hash, StringMatcher{key, hash}));
+}
+
+}  // namespace zv::detail

@@ -1,0 +1,36 @@
+// The three ways a call can fail: no memory, a PHP Error, or a misuse that stops the process.
+#pragma once
+
+#include <new>
+#include <stdexcept>
+#include <string>
+
+namespace zv {
+
+// An allocation failed, was vetoed or would pass a limit. The call that threw has changed nothing.
+class OutOfMemory : public std::bad_alloc {
+ public:
+  const char* what() const noexcept override { return "zv: out of memory"; }
+};
+
+// The class of the exception that PHP would throw.
+enum class ErrorKind { Error, TypeError, ValueError, ArgumentCountError };
+
+class Error : public std::runtime_error {
+ public:
+  Error(ErrorKind kind, const std::string& message) : std::runtime_error(message), kind_(kind) {}
+  ErrorKind kind() const noexcept { return kind_; }
+
+ private:
+  ErrorKind kind_;
+};
+
+// Prints "zv: misuse: <what>" on standard error and aborts.
+[[noreturn, gnu::cold]] void misuse(const char* what) noexcept;
+
+// Every misuse trap is a call of this function, in release builds too.
+[[gnu::always_inline]] inline void require(bool condition, const char* what) noexcept {
+  if (!condition) misuse(what);
+}
+
+}  // namespace zv

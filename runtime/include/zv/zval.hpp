@@ -1,0 +1,144 @@
+// The raw layer: the 16-byte tagged cell, and the header of every refcounted block.
+#pragma once
+
+#include <cstdint>
+#include <zv/error.hpp>
+
+namespace zv {
+
+// Bit 3 flags the types whose payload points at a Counted.
+enum class Type : std::uint32_t {
+  Undef,
+  Null,
+  False,
+  True,
+  Int,
+  Double,
+  String = 8,
+  Array,
+  Object,
+  Resource,
+  Reference,
+};
+
+struct Counted;
+
+namespace detail {
+
+// Counted::info is | root slot: 21 | flags: 8 | type: 3 |. A string has its size class for a root slot.
+namespace flag {
+inline constexpr std::uint32_t type_mask = 7;
+inline constexpr std::uint32_t buffered = 1U << 3;     // in the collector's root buffer
+inline constexpr std::uint32_t links = 1U << 4;        // may hold counted values, so may be in a cycle
+inline constexpr std::uint32_t hashed = 1U << 5;       // array: entries with keys, not a packed list
+inline constexpr std::uint32_t string_keys = 1U << 6;  // hashed array: may have some
+inline constexpr std::uint32_t int_keys = 1U << 7;     // hashed array: may have some
+inline constexpr std::uint32_t shifted = 1U << 8;      // packed array: begins inside its storage block
+inline constexpr std::uint32_t marked = 1U << 9;       // array: carries the position of a cursor
+inline constexpr std::uint32_t pending = 1U << 5;      // object: its destructor has yet to run
+inline constexpr std::uint32_t permanent = 1U << 5;    // string: shared between requests and threads
+inline constexpr std::uint32_t visiting = 1U << 10;    // array, object: on the path of a comparison or dump
+inline constexpr unsigned root_shift = 11;
+}  // namespace flag
+
+void destroy(Counted* block) noexcept;
+void suspect_cycle(Counted* block) noexcept;
+
+}  // namespace detail
+
+struct Counted {
+  static constexpr std::int32_t immutable = -1;
+  static constexpr std::int32_t max_refcount = INT32_MAX;
+
+  std::int32_t refcount;  // 0 once dead: the heap keeps it so until the block is reused
+  std::uint32_t info;
+
+  constexpr Counted(Type type, std::uint32_t flags, std::int32_t count = 1) noexcept
+      : refcount(count), info((static_cast<std::uint32_t>(type) & detail::flag::type_mask) | flags) {}
+
+  Type type() const noexcept {
+    return static_cast<Type>((info & detail::flag::type_mask) | static_cast<std::uint32_t>(Type::String));
+  }
+  bool has(std::uint32_t flags) const noexcept { return (info & flags) != 0; }
+  // Interned strings and frozen arrays: never counted, never written.
+  bool is_immutable() const noexcept { return refcount < 0; }
+
+  void addref() noexcept {
+    if (static_cast<std::uint32_t>(refcount) - 1 < max_refcount - 1) {
+      ++refcount;
+    } else {
+      require(is_immutable(), refcount == 0 ? "addref of a dead value" : "refcount overflow");
+    }
+  }
+
+  // May run destructors, and through them any code.
+  void release() noexcept {
+    using namespace detail;
+    if (refcount > 1) {
+      --refcount;
+      if ((info & (flag::links | flag::buffered)) == flag::links) suspect_cycle(this);
+    } else if (refcount >= 0) {
+      destroy(this);
+    }
+  }
+};
+
+// Copying a Zval copies bits and counts nothing: pair each owning copy with addref() and release().
+struct Zval {
+  union Payload {
+    std::int64_t integer;
+    double real;
+    Counted* counted;
+  };
+
+  Payload payload{};
+  Type tag = Type::Undef;
+  std::uint32_t spare = 0;  // belongs to the container that the cell is in
+
+  Type type() const noexcept { return tag; }
+  bool is_undef() const noexcept { return tag == Type::Undef; }
+  bool is_null() const noexcept { return tag == Type::Null; }
+  bool is_bool() const noexcept { return tag == Type::False || tag == Type::True; }
+  bool is_int() const noexcept { return tag == Type::Int; }
+  bool is_double() const noexcept { return tag == Type::Double; }
+  bool is_string() const noexcept { return tag == Type::String; }
+  bool is_array() const noexcept { return tag == Type::Array; }
+  bool is_object() const noexcept { return tag == Type::Object; }
+  bool is_resource() const noexcept { return tag == Type::Resource; }
+  bool is_reference() const noexcept { return tag == Type::Reference; }
+  // Whether the payload is a block, which may be an immutable one.
+  bool is_counted() const noexcept { return tag >= Type::String; }
+
+  bool as_bool() const noexcept {
+    require(is_bool(), "wrong-type access: not a bool");
+    return tag == Type::True;
+  }
+  std::int64_t as_int() const noexcept {
+    require(is_int(), "wrong-type access: not an int");
+    return payload.integer;
+  }
+  double as_double() const noexcept {
+    require(is_double(), "wrong-type access: not a float");
+    return payload.real;
+  }
+  Counted* counted() const noexcept {
+    require(is_counted(), "wrong-type access: not a counted value");
+    return payload.counted;
+  }
+
+  void addref() const noexcept {
+    if (is_counted()) payload.counted->addref();
+  }
+  void release() const noexcept {
+    if (is_counted()) payload.counted->release();
+  }
+  // Takes the other cell's value, counting nothing and keeping the spare word.
+  void overwrite(const Zval& other) noexcept {
+    payload = other.payload;
+    tag = other.tag;
+  }
+};
+
+static_assert(sizeof(Zval) == 16);
+
+}  // namespace zv
