@@ -1,0 +1,132 @@
+// Chooses which statement comes next.
+#include "fuzz/program/search/author.hpp"
+
+#include <algorithm>
+
+namespace zvfuzz {
+namespace {
+
+// Elements that any program may touch: several times what a typical one does, so it only stops runaway growth.
+constexpr std::uint64_t base_budget = 4000;
+constexpr std::uint32_t usual_scale = 24;
+constexpr std::uint32_t largest_scale = 100'000;
+
+// A size is about as rare as it is costly, so that each order of magnitude gets a like share of the time.
+std::uint32_t draw_scale(Random& random) {
+  std::uint32_t scale = usual_scale;
+  while (scale < largest_scale && random.percent(scale < 100 ? 30 : 50)) scale *= 2;
+  return std::min(scale, largest_scale);
+}
+
+bool writes(const Operation& row) { return row.separates || row.op == Op::value || row.op == Op::reference; }
+
+}  // namespace
+
+Author::Author(const Profile& profile, Arena& arena, Random& random, Guess& guess, std::vector<Statement>& output)
+    : arena_(arena),
+      random_(random),
+      guess_(guess),
+      output_(output),
+      swarm_(profile, random),
+      composer_(arena, random, swarm_, guess),
+      scale_(draw_scale(random)),
+      budget_(base_budget + std::uint64_t{4} * scale_) {
+  output_.clear();
+  composer_.set_scale(scale_);
+}
+
+void Author::open() {
+  if (random_.one_in(2)) add(composer_.compose(Op::zv_hash));
+  if (scale_ == usual_scale || !swarm_.allows(Family::bulk) || random_.percent(swarm_.profile->weight(Family::heap))) return;
+  add(composer_.assignment({.name = composer_.operands().focus()}, {.kind = Operand::Kind::array}));
+  // Half the time just short of a power of two, so that single inserts cross it.
+  const std::int64_t edge = std::int64_t{std::bit_floor(scale_)} - random_.between(-2, 4);
+  add(composer_.fill(random_.one_in(2) ? edge : random_.between(scale_ / 2, scale_)));
+}
+
+void Author::write(std::size_t count) {
+  for (const std::size_t end = output_.size() + count; output_.size() < end && !is_spent();) {
+    const Op op = random_.pick(swarm_.operations);
+    const Operation& row = operation(op);
+    if (writes(row) && random_.percent(swarm_.sharing)) share_focus();
+    if (row.family == Family::failure) {
+      write_failure(op);
+    } else if (row.family != Family::request && random_.percent(swarm_.bursts)) {
+      write_burst(op);
+    } else {
+      write_one(op);
+    }
+    if (writes(row) && random_.percent(swarm_.checks)) check_focus();
+  }
+}
+
+void Author::keep(const Statement& statement) {
+  if (is_spent()) return;
+  add(statement);
+  if (is_spent()) output_.pop_back();
+  const bool has_place = !statement.operands.empty() && statement.operands[0].kind == Operand::Kind::place;
+  const Place& used = statement.target.steps.empty() && has_place ? statement.operands[0].place : statement.target;
+  if (guess_.variable(used.name).is_container()) composer_.operands().set_focus(used.name);
+}
+
+void Author::add(const Statement& statement) {
+  output_.push_back(statement);
+  guess_.observe(statement);
+}
+
+void Author::write_one(Op op) {
+  const Statement statement = composer_.compose(op);
+  add(statement);
+  if (statement.call_kind == CallKind::construct && statement.store == Store::assign) script_new_node(statement);
+}
+
+void Author::write_burst(Op op) {
+  composer_.operands().pin_focus(true);
+  const bool is_cheap = op == Op::value || op == Op::unset;
+  for (std::uint32_t left = 1 + random_.any_magnitude(is_cheap ? 31 : 7); left > 0 && !is_spent(); --left) write_one(op);
+  composer_.operands().pin_focus(false);
+}
+
+// Arms a failure for a statement or two, and lifts it, since a program that cannot allocate does little.
+void Author::write_failure(Op op) {
+  if (random_.one_in(3)) share_focus();
+  const Statement armed = composer_.compose(op);
+  add(armed);
+  for (int left = random_.among({1, 1, 2, 4}); left > 0; --left) {
+    const Op next = random_.pick(swarm_.operations);
+    write_one(operation(next).family == Family::failure ? Op::value : next);
+  }
+  const bool lasts = op == Op::zv_memory_limit || armed.operands.back().scalar.integer != 0;
+  if (lasts && !random_.one_in(32)) add(composer_.plain(op, {scalar_operand(integer_scalar(0))}));
+}
+
+void Author::share_focus() {
+  const std::string_view focus = composer_.operands().focus();
+  const std::string_view other = composer_.operands().container_variable();
+  const std::string_view copy = other != focus ? other : focus == "e" ? "d" : "e";
+  add(composer_.assignment({.name = copy}, place_operand({.name = focus})));
+  if (random_.one_in(3)) composer_.operands().set_focus(copy);
+}
+
+// The audit sees only the final state, so a wrong order or position must be looked at before it is overwritten.
+void Author::check_focus() {
+  const std::string_view focus = composer_.operands().focus();
+  if (guess_.variable(focus).type != Hint::array) return;
+  add(composer_.plain(random_.one_in(2) ? Op::key : Op::zv_iterate, {place_operand({.name = focus})}));
+}
+
+void Author::script_new_node(const Statement& made) {
+  if (made.callee != "Node" || !swarm_.allows(Family::object) || random_.one_in(3)) return;
+  Place node = made.target;
+  if (!node.steps.empty() && node.steps[0].kind == Step::Kind::append) {
+    const Shape& list = guess_.variable(node.name);
+    if (!list.is_container()) return;
+    const std::span<Step> steps = arena_.copy(node.steps);
+    steps[0] = {Step::Kind::key, integer_scalar(wrapping_sum(list.members->next_key, -1))};
+    node.steps = steps;
+  }
+  const auto appends = [](const Step& step) { return step.kind == Step::Kind::append; };
+  if (std::ranges::none_of(node.steps, appends)) add(composer_.destructor_for(node));
+}
+
+}  // namespace zvfuzz

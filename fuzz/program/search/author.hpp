@@ -1,0 +1,55 @@
+// Strings statements together into the sequences that reach deep states: runs of one operation, a write just
+// after a copy, a look just after a write, an allocation just after a failure is armed.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "fuzz/program/program.hpp"
+#include "fuzz/program/search/composer.hpp"
+#include "fuzz/program/search/guess.hpp"
+#include "fuzz/program/search/random.hpp"
+#include "fuzz/program/search/swarm.hpp"
+
+namespace zvfuzz {
+
+// Writes one program under one swarm.
+class Author {
+ public:
+  // Empties `output`. The guess must have been started.
+  Author(const Profile& profile, Arena& arena, Random& random, Guess& guess, std::vector<Statement>& output);
+
+  // Sets the hash now and then, and sometimes builds a large table for the rest to work on.
+  void open();
+  // Adds about that many new statements.
+  void write(std::size_t count);
+  // Adds an existing statement, unless the program can no longer afford it.
+  void keep(const Statement& statement);
+  // Lets the program touch that many more elements.
+  void allow_work(std::uint64_t elements) { budget_ += elements; }
+
+  [[nodiscard]] bool is_spent() const { return guess_.work() > budget_; }
+  Composer& composer() { return composer_; }
+
+ private:
+  void add(const Statement& statement);
+  void write_one(Op op);
+  void write_burst(Op op);
+  void write_failure(Op op);
+  void share_focus();
+  void check_focus();
+  void script_new_node(const Statement& made);
+
+  Arena& arena_;
+  Random& random_;
+  Guess& guess_;
+  std::vector<Statement>& output_;
+  Swarm swarm_;
+  Composer composer_;
+  std::uint32_t scale_;
+  std::uint64_t budget_;
+};
+
+}  // namespace zvfuzz
