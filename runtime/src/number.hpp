@@ -1,0 +1,13 @@
+// The int or float that arithmetic, comparison and typed parameters see in a string.
+#pragma once
+
+#include <zv/numeric.hpp>
+#include <zv/value.hpp>
+
+namespace zv::detail {
+
+inline Value number_of(const NumericString& numeric) noexcept {
+  return numeric.is_int ? Value(numeric.int_value) : Value(numeric.float_value);
+}
+
+}  // namespace zv::detail

@@ -1,0 +1,154 @@
+// sort, asort and ksort. They order a list of positions and touch the array only at the end, so a comparison
+// that throws or contradicts itself can do no harm.
+//
+// Each element gets a 64-bit digest that never disagrees with compare(): an integer is its own, a word gives
+// its first bytes, and in any other array all are the same. A radix sort orders the digests, and a merge
+// sort then settles each run of equal ones.
+#include <algorithm>
+#include <bit>
+#include <zv/array_functions.hpp>
+#include <zv/compare.hpp>
+#include <zv/convert.hpp>
+#include <zv/numeric.hpp>
+
+#include "scratch.hpp"
+
+namespace zv {
+namespace {
+
+struct Item {
+  std::uint64_t digest;
+  std::uint32_t position;
+};
+using Items = std::span<Item>;
+
+constexpr std::size_t few_items = 16;
+// A pass uses up at least 5 bits of the digest, so at most 13 tables of counts are on the stack.
+constexpr unsigned max_radix_bits = 10;
+
+void insertion_sort(Items items) noexcept {
+  for (std::size_t next = 1; next < items.size(); ++next) {
+    const Item item = items[next];
+    std::size_t at = next;
+    for (; at > 0 && items[at - 1].digest > item.digest; --at) items[at] = items[at - 1];
+    items[at] = item;
+  }
+}
+
+// Leaves each item within `few_items` of its place.
+void distribute(Items items, Item* spare) noexcept {
+  const auto [lowest, highest] = std::ranges::minmax(items, {}, &Item::digest);
+  const std::uint64_t base = lowest.digest;
+  const std::uint64_t spread = highest.digest - base;
+  if (spread == 0) return;
+  const auto spread_bits = static_cast<unsigned>(std::bit_width(spread));
+  const unsigned bits =
+      std::min({static_cast<unsigned>(std::bit_width(items.size())), max_radix_bits, spread_bits});
+  const unsigned shift = spread_bits - bits;
+
+  std::uint32_t table[1U << max_radix_bits];
+  const std::span<std::uint32_t> ends(table, (spread >> shift) + 1);
+  std::ranges::fill(ends, 0);
+  for (const Item& item : items) ++ends[(item.digest - base) >> shift];
+  std::uint32_t start = 0;
+  for (std::uint32_t& end : ends) start += std::exchange(end, start);
+  for (const Item& item : items) spare[ends[(item.digest - base) >> shift]++] = item;
+  std::copy_n(spare, items.size(), items.data());
+
+  start = 0;
+  for (const std::uint32_t end : ends) {
+    if (end - start > few_items) distribute(items.subspan(start, end - start), spare);
+    start = end;
+  }
+}
+
+// Its steps depend on the number of items alone, so no answer of `before` can take it out of bounds.
+template <class Before>
+void merge_sort(Items items, Item* spare, Before before) {
+  Item* const data = items.data();
+  for (std::size_t width = 1; width < items.size(); width *= 2) {
+    for (std::size_t start = 0; start + width < items.size(); start += 2 * width) {
+      Item* const middle = data + start + width;
+      Item* const end = data + std::min(start + 2 * width, items.size());
+      std::copy(spare, std::merge(data + start, middle, middle, end, spare, before), data + start);
+    }
+  }
+}
+
+bool digest_int(const Value& value, std::uint64_t& digest) noexcept {
+  if (!value.is_int()) return false;
+  digest = static_cast<std::uint64_t>(value.as_int()) ^ (std::uint64_t{1} << 63);
+  return true;
+}
+
+// Strings that are not numeric compare byte by byte.
+bool digest_word(const Value& value, std::uint64_t& digest) noexcept {
+  if (!value.is_string()) return false;
+  const std::string_view word = value.as_string();
+  char first_bytes[sizeof digest] = {};
+  word.copy(first_bytes, sizeof first_bytes);
+  digest = __builtin_bswap64(std::bit_cast<std::uint64_t>(first_bytes));
+  return parse_numeric(word).form != NumericString::Form::whole;
+}
+
+bool digest_nothing(const Value& /*value*/, std::uint64_t& digest) noexcept {
+  digest = 0;
+  return true;
+}
+
+const Value& value_of(const Element& element) noexcept { return element.value.deref(); }
+Value key_of(const Element& element) { return to_value(element.key); }
+
+// False if some element has no such digest.
+template <auto operand, auto digest>
+bool list_items(const Array& array, Item* item) {
+  for (auto at = array.begin(), end = array.end(); at != end; ++at, ++item) {
+    item->position = at.position();
+    if (!digest(operand(*at), item->digest)) return false;
+  }
+  return true;
+}
+
+template <auto operand>
+void settle_ties(const Array& array, Items items, Item* spare) {
+  // Asked as PHP asks, earlier element first, which matters for values that have no order.
+  const auto before = [&array](const Item& later, const Item& earlier) {
+    return compare(operand(array.at_position(earlier.position)), operand(array.at_position(later.position))) >
+           0;
+  };
+  for (std::size_t start = 0, end = 0; start < items.size(); start = end) {
+    while (end < items.size() && items[end].digest == items[start].digest) ++end;
+    merge_sort(items.subspan(start, end - start), spare, before);
+  }
+}
+
+template <auto operand>
+void sort_by(Array& array, Array::Keys keys) {
+  const std::size_t count = array.size();
+  detail::Scratch<Item, 2 * few_items> scratch;
+  scratch.reserve(2 * count);
+  const Items items(scratch.data(), count);
+  Item* const spare = scratch.data() + count;
+
+  const bool all_ints = list_items<operand, digest_int>(array, items.data());
+  if (!all_ints && !list_items<operand, digest_word>(array, items.data())) {
+    list_items<operand, digest_nothing>(array, items.data());
+  }
+  if (count > few_items) distribute(items, spare);
+  insertion_sort(items);
+  if (!all_ints) settle_ties<operand>(array, items, spare);
+
+  auto* const order = new (spare) std::uint32_t[count];
+  std::ranges::transform(items, order, &Item::position);
+  array.reorder({order, count}, keys);
+}
+
+}  // namespace
+
+void sort(Array& array) { sort_by<value_of>(array, Array::Keys::Renumber); }
+
+void asort(Array& array) { sort_by<value_of>(array, Array::Keys::Keep); }
+
+void ksort(Array& array) { sort_by<key_of>(array, Array::Keys::Keep); }
+
+}  // namespace zv
