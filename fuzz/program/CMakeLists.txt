@@ -1,8 +1,17 @@
 add_library(zvfuzz_program STATIC
+  decode.cpp
+  encode.cpp
   fixtures.cpp
   generator.cpp
+  lexer.cpp
+  load.cpp
   mutator.cpp
+  names.cpp
+  operand_parser.cpp
   operations.cpp
+  parser.cpp
+  parts.cpp
+  printer.cpp
   profiles.cpp
   search/author.cpp
   search/composer.cpp
@@ -10,6 +19,11 @@ add_library(zvfuzz_program STATIC
   search/literals.cpp
   search/operands.cpp
   search/swarm.cpp
+  shrink/drop.cpp
+  shrink/fold.cpp
+  shrink/literals.cpp
+  shrink/search.cpp
+  shrink/structure.cpp
 )
 target_include_directories(zvfuzz_program PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(zvfuzz_program PUBLIC fmt::fmt-header-only)

@@ -1,14 +1,13 @@
 // Looks up the fixtures by name.
 #include "fuzz/program/fixtures.hpp"
 
-#include <algorithm>
+#include "fuzz/program/names.hpp"
 
 namespace zvfuzz {
 
 const Callable* find_fixture(const Statement& call) {
-  const auto lower = [](char letter) { return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter; };
   for (const Callable& callable : fixture_callables) {
-    if (callable.kind == call.call_kind && std::ranges::equal(callable.name, call.callee, {}, lower, lower)) {
+    if (callable.kind == call.call_kind && equal_ignoring_case(callable.name, call.callee)) {
       return &callable;
     }
   }

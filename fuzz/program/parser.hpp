@@ -15,8 +15,11 @@ inline constexpr std::size_t max_input_size = std::size_t{1} << 20;
 
 // One line that is safe on a terminal: `file:line:column: message`, or `file: message`.
 struct InputError : std::runtime_error {
-  using std::runtime_error::runtime_error;
+  InputError(std::string_view where, std::string_view message);
 };
+
+// Throws InputError past `max_input_size`.
+void check_input_size(std::size_t size, std::string_view file_name);
 
 struct Position {
   std::size_t line = 1;

@@ -20,4 +20,26 @@ std::string print(const Scalar& scalar);
 // A PHP string literal.
 std::string quote(std::string_view bytes);
 
+// Appends PHP to `text`. An export overrides the parts that it writes differently.
+class Printer {
+ public:
+  virtual ~Printer() = default;
+
+  // Without the semicolon.
+  virtual void statement(const Statement& statement);
+  // The statement without its target.
+  virtual void expression(const Statement& statement);
+  virtual void operand(const Operand& operand);
+  virtual void place(const Place& place);
+  virtual void scalar(const Scalar& scalar);
+  void arguments(std::span<const Operand> operands);
+
+  std::string text;
+
+ private:
+  void call(const Statement& call);
+  void array(std::span<const Element> elements);
+  void step(const Step& step);
+};
+
 }  // namespace zvfuzz

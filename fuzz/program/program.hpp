@@ -35,6 +35,11 @@ struct Scalar {
     double real;
   };
   std::string_view text{};
+
+  static constexpr Scalar of_bool(bool value) { return {Kind::boolean, {value ? 1 : 0}}; }
+  static constexpr Scalar of_integer(std::int64_t value) { return {Kind::integer, {value}}; }
+  static constexpr Scalar of_real(double value) { return {Kind::real, {.real = value}}; }
+  static constexpr Scalar of_string(std::string_view value) { return {Kind::string, {0}, value}; }
 };
 
 // One `[...]` or `->...` of a place.
@@ -67,6 +72,9 @@ struct Operand {
   Place place{};
   std::span<const Element> elements{};
   std::span<const Statement> script{};
+
+  static Operand of(const Scalar& value) { return {.scalar = value}; }
+  static Operand of(const Place& value) { return {.kind = Kind::place, .place = value}; }
 };
 
 // One `[key =>] value` of an array literal. The value is a scalar, an array literal or a place without `[]`.
