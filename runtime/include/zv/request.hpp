@@ -64,6 +64,8 @@ class Request {
   void unset_sole_objects() noexcept;
 
   Array globals_;
+  Array interned_;
+  Array frozen_;
   bool running_ = true;
 };
 

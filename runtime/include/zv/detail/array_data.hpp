@@ -13,6 +13,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <zv/detail/bytes.hpp>
 #include <zv/detail/group.hpp>
 #include <zv/detail/hash.hpp>
 #include <zv/key.hpp>
@@ -21,7 +22,7 @@
 namespace zv::detail {
 
 struct Entry {
-  Value value;  // undef in a hole
+  Value value;  // undef in a hole, whose key then counts as an integer
   union {
     std::int64_t integer;
     StringData* string;
@@ -35,6 +36,12 @@ struct Entry {
 inline constexpr std::uint32_t tiny_capacity = 8;
 inline constexpr std::uint32_t slots_per_group = 8;
 inline constexpr std::int64_t no_next_key = INT64_MIN;
+
+// Where a probe ended.
+struct Lane {
+  std::uint32_t distance = 0;  // to subtract from the hash
+  unsigned lane = 0;
+};
 
 struct ArrayData : Counted {
   void* slots = nullptr;
@@ -76,28 +83,40 @@ struct ArrayData : Counted {
   // The entry with this hash that `matches` accepts, or null. Not for a packed array.
   template <class Matcher>
   [[gnu::always_inline]] Entry* probe(std::uint32_t hash, Matcher matches) const noexcept {
+    Lane where;
+    return probe(hash, matches, where);
+  }
+  template <class Matcher>
+  [[gnu::always_inline]] Entry* probe(std::uint32_t hash, Matcher matches, Lane& where) const noexcept {
     const TagWord tag = tag_of(hash);
     if (is_tiny()) {
       for (unsigned lanes = match_8(&tiny_tags(), tag); lanes != 0; lanes &= lanes - 1) {
-        Entry* entry = entries() + first_lane(lanes);
-        if (matches(*entry)) [[likely]]
-          return entry;
+        where.lane = first_lane(lanes);
+        if (matches(entries()[where.lane])) [[likely]]
+          return found(where.lane);
       }
       return nullptr;
     }
     // After erasures every group can have overflow at once, so a probe also ends on coming full circle.
-    for (std::uint32_t distance = 0;;) {
-      const Group& candidates = group(hash - distance);
+    do {
+      const Group& candidates = group(hash - where.distance);
       for (unsigned lanes = candidates.match(tag); lanes != 0; lanes &= lanes - 1) {
-        Entry* entry = entries() + candidates.slots[first_lane(lanes)];
-        if (matches(*entry)) [[likely]]
-          return entry;
+        where.lane = first_lane(lanes);
+        const std::uint32_t slot = candidates.slots[where.lane];
+        if (matches(entries()[slot])) [[likely]]
+          return found(slot);
       }
       if (candidates.overflow == 0) [[likely]]
-        return nullptr;
-      distance += slots_per_group;
-      if (distance == capacity) return nullptr;
-    }
+        break;
+      where.distance += slots_per_group;
+    } while (where.distance != capacity);
+    return nullptr;
+  }
+  // Spares the caller of probe() a second test for null.
+  Entry* found(std::uint32_t slot) const noexcept {
+    Entry* entry = entries() + slot;
+    if (entry == nullptr) __builtin_unreachable();
+    return entry;
   }
 
   Value* find_int(std::int64_t key) const noexcept;
@@ -127,6 +146,14 @@ struct StringMatcher {
   std::uint32_t hash;
   bool operator()(const Entry& entry) const noexcept {
     return entry.hash() == hash && (entry.string == key || same_bytes(entry.string, key));
+  }
+};
+
+struct BytesMatcher {
+  std::string_view key;
+  std::uint32_t hash;
+  bool operator()(const Entry& entry) const noexcept {
+    return entry.hash() == hash && equal_bytes(entry.string->view(), key);
   }
 };
 

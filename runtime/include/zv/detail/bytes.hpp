@@ -1,0 +1,69 @@
+// Reading, copying and comparing runs of bytes. Most are short, where a call to libc costs more than the
+// work: two overlapping words cover any length from one word to two.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <string_view>
+
+namespace zv::detail {
+
+template <class Word>
+Word load(const char* bytes) noexcept {
+  Word word;
+  std::memcpy(&word, bytes, sizeof word);
+  return word;
+}
+
+template <class Word>
+void copy_ends(char* to, std::string_view from) noexcept {
+  const std::size_t last = from.size() - sizeof(Word);
+  std::memcpy(to, from.data(), sizeof(Word));
+  std::memcpy(to + last, from.data() + last, sizeof(Word));
+}
+
+[[gnu::always_inline]] inline void copy_bytes(char* to, std::string_view from) noexcept {
+  const std::size_t size = from.size();
+  if (size > 16) {
+    std::memcpy(to, from.data(), size);
+  } else if (size >= 8) {
+    copy_ends<std::uint64_t>(to, from);
+  } else if (size >= 4) {
+    copy_ends<std::uint32_t>(to, from);
+  } else if (size != 0) {
+    to[0] = from[0];
+    to[size / 2] = from[size / 2];
+    to[size - 1] = from[size - 1];
+  }
+}
+
+// Up to 16 bytes as two words which, with the length, determine them.
+struct ShortBytes {
+  std::uint64_t head = 0;
+  std::uint64_t tail = 0;
+
+  [[gnu::always_inline]] ShortBytes(const char* bytes, std::size_t size) noexcept {
+    if (size >= 4) {
+      // Four half-words, so that lengths from 4 to 16 share one path and no branch is mispredicted.
+      const std::size_t step = size / 8 * 4;
+      const char* last = bytes + size - 4;
+      head = std::uint64_t{load<std::uint32_t>(bytes)} << 32 | load<std::uint32_t>(bytes + step);
+      tail = std::uint64_t{load<std::uint32_t>(last)} << 32 | load<std::uint32_t>(last - step);
+    } else if (size != 0) {
+      head = std::uint64_t{load<std::uint8_t>(bytes)} << 8 | load<std::uint8_t>(bytes + size / 2);
+      tail = load<std::uint8_t>(bytes + size - 1);
+    }
+  }
+};
+
+[[gnu::always_inline]] inline bool equal_bytes(std::string_view left, std::string_view right) noexcept {
+  const std::size_t size = right.size();
+  if (left.size() != size) return false;
+  if (size > 16) return std::memcmp(left.data(), right.data(), size) == 0;
+  const ShortBytes one(left.data(), size);
+  const ShortBytes other(right.data(), size);
+  return ((one.head ^ other.head) | (one.tail ^ other.tail)) == 0;
+}
+
+}  // namespace zv::detail

@@ -1,0 +1,98 @@
+// Hashing bytes, choosing the hash key, and telling which strings are integer keys.
+#include <unistd.h>
+
+#include <charconv>
+
+#include "state.hpp"
+
+namespace zv {
+namespace detail {
+
+constinit thread_local HashKey hash_key{};
+
+namespace {
+
+std::uint64_t mix_16(const char* bytes, std::uint64_t secret, std::uint64_t chain) noexcept {
+  return fold_multiply(load<std::uint64_t>(bytes) ^ secret, load<std::uint64_t>(bytes + 8) ^ chain);
+}
+
+// More than 16 bytes, in two chains that the processor can run side by side.
+std::uint64_t mix_long(const char* bytes, std::size_t size, std::uint64_t start) noexcept {
+  const char* const last = bytes + size - 16;
+  std::uint64_t even = start;
+  std::uint64_t odd = start;
+  for (; bytes + 16 < last; bytes += 32) {
+    even = mix_16(bytes, hash_key.secret[0], even);
+    odd = mix_16(bytes + 16, hash_key.secret[3], odd);
+  }
+  if (bytes < last) even = mix_16(bytes, hash_key.secret[0], even);
+  return even + mix_16(last, hash_key.secret[3], odd);
+}
+
+// SplitMix64: any seed, 0 included, gives secrets with no pattern in their bits.
+std::uint64_t next_secret(std::uint64_t& seed) noexcept {
+  std::uint64_t word = seed += 0x9E3779B97F4A7C15;
+  word = (word ^ word >> 30) * 0xBF58476D1CE4E5B9;
+  word = (word ^ word >> 27) * 0x94D049BB133111EB;
+  return word ^ word >> 31;
+}
+
+// In the order of HashMode.
+constexpr std::uint32_t hash_masks[] = {~string_bit, 0xFF000000, 0x00FFFFFF & ~string_bit, 0,
+                                        0xFF000000 | slots_per_group};
+
+[[gnu::always_inline]] inline std::uint32_t hash_inline(std::string_view bytes) noexcept {
+  // The length enters under a secret, so that no choice of bytes can cancel it.
+  const std::uint64_t start = hash_key.secret[1] + bytes.size() * hash_key.secret[2];
+  if (bytes.size() > 16) return finish_hash(mix_long(bytes.data(), bytes.size(), start)) | string_bit;
+  const ShortBytes words(bytes.data(), bytes.size());
+  return finish_hash(fold_multiply(words.head ^ hash_key.secret[0], words.tail ^ start)) | string_bit;
+}
+
+}  // namespace
+
+std::uint64_t thread_secret(unsigned which) noexcept {
+  [[gnu::tls_model("initial-exec")]] static constinit thread_local std::uint64_t secrets[2]{};
+  if (secrets[0] == 0) require(getentropy(secrets, sizeof secrets) == 0, "the system gives no random bytes");
+  return secrets[which];
+}
+
+void start_hashing(const RequestOptions& options) noexcept {
+  std::uint64_t seed = options.hash_seed.value_or(thread_secret(1));
+  for (std::uint64_t& secret : hash_key.secret) secret = next_secret(seed) | 1;
+  hash_key.mask = hash_masks[static_cast<unsigned>(options.hash_mode)];
+}
+
+std::uint32_t hash_bytes(std::string_view bytes) noexcept { return hash_inline(bytes); }
+
+std::uint32_t hash_and_cache(StringData* string) noexcept {
+  const std::uint32_t hash = hash_bytes(string->view());
+  // Each request has a key of its own.
+  if (!string->has(flag::permanent)) string->hash = hash;
+  return hash;
+}
+
+bool same_bytes(const StringData* left, const StringData* right) noexcept {
+  return equal_bytes(left->view(), right->view());
+}
+
+Value* ArrayData::find_bytes(std::string_view key) const noexcept {
+  if (is_packed()) return nullptr;
+  const std::uint32_t hash = hash_inline(key);
+  return value_of(probe(hash, BytesMatcher{key, hash}));
+}
+
+}  // namespace detail
+
+std::optional<std::int64_t> canonical_integer(std::string_view bytes) noexcept {
+  constexpr std::size_t longest = sizeof "-9223372036854775808" - 1;
+  if (bytes.size() > longest) return std::nullopt;
+  const char* const end = bytes.data() + bytes.size();
+  std::int64_t number = 0;
+  const auto [stop, error] = std::from_chars(bytes.data(), end, number);
+  if (error != std::errc{} || stop != end) return std::nullopt;
+  const bool leading_zero = bytes.size() > 1 && bytes[bytes[0] == '-' ? 1 : 0] == '0';
+  return leading_zero ? std::nullopt : std::optional(number);
+}
+
+}  // namespace zv

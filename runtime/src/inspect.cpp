@@ -1,0 +1,137 @@
+// The layout and the invariants of arrays, and the blocks that the request owns.
+#include <zv/inspect.hpp>
+
+#include "storage.hpp"
+
+namespace zv::inspect {
+namespace {
+
+using namespace detail;
+
+// Keeps the first invariant that fails.
+class Verdict {
+ public:
+  void expect(bool holds, const char* otherwise) noexcept {
+    if (!holds && broken_ == nullptr) broken_ = otherwise;
+  }
+  const char* broken() const noexcept { return broken_; }
+
+ private:
+  const char* broken_ = nullptr;
+};
+
+void check_elements(const ArrayData& array, Verdict& verdict) noexcept {
+  std::uint32_t count = 0;
+  std::int64_t skipped_until = 0;
+  bool counted = false;
+  for (std::uint32_t slot = 0; slot < array.used; ++slot) {
+    const Value& value = array.value_at(slot);
+    if (value.is_undef()) {
+      skipped_until = std::max(skipped_until, value.raw().payload.integer);
+      continue;
+    }
+    ++count;
+    counted |= value.is_counted();
+    verdict.expect(slot >= skipped_until, "a hole skips an element");
+    verdict.expect(!value.deref().is_reference(), "a reference holds a reference");
+  }
+  verdict.expect(count == array.count, "the count is not the number of elements");
+  verdict.expect(counted <= array.has(flag::links), "an array that claims to hold only scalars does not");
+  if (array.used == 0) return;
+  verdict.expect(!array.value_at(array.used - 1).is_undef(), "the last slot is a hole");
+  if (array.is_packed())
+    verdict.expect(array.next_key >= array.used, "the next key is not past every integer key");
+}
+
+void check_positions(const ArrayData& array, Verdict& verdict) noexcept {
+  verdict.expect(array.pointer <= array.used, "the internal pointer is past the end");
+  bool marked = false;
+  for (const Mark* mark = state.marks; mark != nullptr; mark = mark->next) {
+    if (mark->array != &array) continue;
+    marked = true;
+    verdict.expect(mark->position <= array.used, "a cursor is past the end");
+  }
+  verdict.expect(marked == array.has(flag::marked), "the array is wrong about having cursors");
+}
+
+// Returns how many full groups the entry's probe passes.
+std::size_t check_entry(const ArrayData& array, const Entry& entry, Verdict& verdict) noexcept {
+  Lane where;
+  if (entry.has_string_key()) {
+    const std::uint32_t hash = hash_bytes(entry.string->view());
+    verdict.expect(hash == hash_string(entry.string), "a string key's cached hash is stale");
+    verdict.expect(array.has(flag::string_keys), "an array that claims to have no string key has one");
+    verdict.expect(array.probe(hash, StringMatcher{entry.string, hash}, where) == &entry,
+                   "the index does not lead to a string key");
+  } else {
+    const std::uint32_t hash = hash_int(entry.integer);
+    verdict.expect(hash == entry.hash(), "an integer key's hash is wrong");
+    verdict.expect(array.has(flag::int_keys), "an array that claims to have no integer key has one");
+    verdict.expect(std::min<std::int64_t>(entry.integer, INT64_MAX - 1) < array.next_key,
+                   "the next key is not past every integer key");
+    verdict.expect(array.probe(hash, IntMatcher{entry.integer}, where) == &entry,
+                   "the index does not lead to an integer key");
+  }
+  return where.distance / slots_per_group;
+}
+
+void check_index(const ArrayData& array, Verdict& verdict) noexcept {
+  std::size_t passes = 0;
+  for (const Entry& entry : std::span(array.entries(), array.used)) {
+    if (entry.value.is_undef()) {
+      verdict.expect(!entry.has_string_key(), "a hole has a string key");
+    } else {
+      passes += check_entry(array, entry, verdict);
+    }
+  }
+  std::size_t tags = 0;
+  std::size_t overflow = 0;
+  if (array.is_tiny()) {
+    tags = tiny_capacity - std::popcount(match_8(&array.tiny_tags(), 0));
+  } else {
+    for (std::uint32_t at = 0; at < array.capacity; at += slots_per_group) {
+      tags += Group::lanes - std::popcount(array.group(at).match_empty());
+      overflow += array.group(at).overflow;
+    }
+  }
+  verdict.expect(tags == array.count, "the index has not one tag for each element");
+  verdict.expect(overflow == passes, "the overflow counts do not add up");
+}
+
+void add_array(const Array& array, std::vector<const void*>& blocks) {
+  blocks.push_back(array.counted());
+  if (const void* storage = layout(array).storage) blocks.push_back(storage);
+}
+
+}  // namespace
+
+Layout layout(const Array& handle) noexcept {
+  const ArrayData& array = *handle.block();
+  const Form hashed_form = array.is_tiny() ? Form::Tiny : Form::Indexed;
+  return {.form = array.is_packed() ? Form::Packed : hashed_form,
+          .capacity = array.capacity,
+          .holes = array.used - array.count,
+          .shifted = array.has(flag::shifted),
+          .has_cursors = array.has(flag::marked),
+          .storage = storage_of(array)};
+}
+
+void request_blocks(std::vector<const void*>& blocks) {
+  for (const Array* table : {state.interned, state.frozen})
+    if (!table->is_immutable()) add_array(*table, blocks);
+  for (const Element element : *state.interned) blocks.push_back(element.key.block());
+  for (const Element element : *state.frozen) add_array(element.value.as_array(), blocks);
+  for (const Mark* mark = state.marks; mark != nullptr; mark = mark->next) blocks.push_back(mark);
+}
+
+const char* check(const Array& handle) noexcept {
+  const ArrayData& array = *handle.block();
+  if (array.used > array.capacity) return "more slots are used than there are";
+  Verdict verdict;
+  check_elements(array, verdict);
+  check_positions(array, verdict);
+  if (!array.is_packed()) check_index(array, verdict);
+  return verdict.broken();
+}
+
+}  // namespace zv::inspect

@@ -1,0 +1,126 @@
+// Freeing a value and all that it alone holds: depth first and in order, with no recursion and no
+// allocation. A container being emptied keeps its own progress, and a link to the one that held it.
+#include <zv/resource.hpp>
+
+#include "storage.hpp"
+
+namespace zv::detail {
+namespace {
+
+void free_string(Counted* string) noexcept { free_block(string, class_of(static_cast<StringData*>(string))); }
+
+// Gives up a count. Returns the block if that was its last and there is more to do than to free it.
+[[gnu::always_inline]] inline Counted* drop(Counted* block) noexcept {
+  if (block->refcount != 1) {
+    block->release();
+  } else if (block->type() == Type::String) {
+    free_string(block);
+  } else {
+    return block;
+  }
+  return nullptr;
+}
+
+[[gnu::always_inline]] inline Counted* drop(const Value& value) noexcept {
+  return value.is_counted() ? drop(value.raw().payload.counted) : nullptr;
+}
+
+void free_array(ArrayData* array) noexcept {
+  free_storage(*array);
+  free_block(array, class_of(sizeof(ArrayData)));
+}
+
+// Each begin() and resume() returns the next block to die, or null.
+class Teardown {
+ public:
+  void run(Counted* dying) noexcept {
+    for (;;) {
+      while (dying != nullptr) dying = begin(dying);
+      if (innermost_ == nullptr) return;
+      dying = innermost_->type() == Type::Array ? resume(static_cast<ArrayData*>(innermost_))
+                                                : resume(static_cast<ObjectData*>(innermost_));
+    }
+  }
+
+ private:
+  Counted* begin(Counted* block) noexcept {
+    const Type type = block->type();
+    if (type == Type::Array) return begin(static_cast<ArrayData*>(block));
+    if (type == Type::Object) return begin(static_cast<ObjectData*>(block));
+    if (type == Type::Reference) return begin(static_cast<ReferenceData*>(block));
+    static_cast<ResourceData*>(block)->close();
+    free_block(block, class_of(sizeof(ResourceData)));
+    return nullptr;
+  }
+
+  static Counted* begin(ReferenceData* reference) noexcept {
+    forget_root(reference);
+    const Zval value = reference->value.raw();
+    free_block(reference, class_of(sizeof(ReferenceData)));
+    return value.is_counted() ? drop(value.payload.counted) : nullptr;
+  }
+
+  Counted* begin(ArrayData* array) noexcept {
+    forget_root(array);
+    if (array->has(flag::marked)) drop_marks(*array);
+    if (!array->has(flag::links | flag::string_keys)) {
+      free_array(array);
+      return nullptr;
+    }
+    array->refcount = 0;
+    array->pointer = 0;
+    array->next_key = reinterpret_cast<std::intptr_t>(std::exchange(innermost_, array));
+    return nullptr;
+  }
+
+  Counted* begin(ObjectData* object) noexcept {
+    if (object->has(flag::pending)) {
+      call_destructor(object);
+      if (object->refcount != 1) return drop(object);
+    }
+    forget_root(object);
+    object->refcount = 0;
+    object->id = 0;
+    object->next = reinterpret_cast<PendingLink*>(std::exchange(innermost_, object));
+    return drop(object->dynamic.counted());
+  }
+
+  Counted* resume(ArrayData* array) noexcept {
+    const std::uint32_t used = array->used;
+    const bool packed = array->is_packed();
+    Value* const values = array->values();
+    Entry* const entries = array->entries();
+    for (std::uint32_t slot = array->pointer; slot < used; ++slot) {
+      if (!packed && entries[slot].has_string_key()) drop(entries[slot].string);
+      if (Counted* dying = drop(packed ? values[slot] : entries[slot].value)) {
+        array->pointer = slot + 1;
+        return dying;
+      }
+    }
+    innermost_ = reinterpret_cast<Counted*>(array->next_key);
+    free_array(array);
+    return nullptr;
+  }
+
+  Counted* resume(ObjectData* object) noexcept {
+    const std::span<Value> declared = object->declared();
+    while (object->id < declared.size())
+      if (Counted* dying = drop(declared[object->id++])) return dying;
+    innermost_ = reinterpret_cast<Counted*>(object->next);
+    free_block(object, class_of(sizeof(ObjectData) + declared.size_bytes()));
+    return nullptr;
+  }
+
+  Counted* innermost_ = nullptr;
+};
+
+[[gnu::noinline]] void tear_down(Counted* block) noexcept { Teardown().run(block); }
+
+}  // namespace
+
+void destroy(Counted* block) noexcept {
+  require(block->refcount == 1, "release of a dead value");
+  block->type() == Type::String ? free_string(block) : tear_down(block);
+}
+
+}  // namespace zv::detail

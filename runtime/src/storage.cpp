@@ -1,0 +1,213 @@
+// Whole-array work: copying, moving to new storage, indexing, and stepping over holes.
+#include "storage.hpp"
+
+#include <cstring>
+
+namespace zv {
+namespace detail {
+namespace {
+
+// Gives the copy its own count on a value that was copied bit for bit.
+void share(Value& copied, const ArrayData& source) noexcept {
+  if (!copied.is_counted()) return;
+  if (copied.is_reference()) [[unlikely]] {
+    const Value& plain = copied.unwrap_lone();
+    if (!plain.is_array() || plain.counted() != &source) copied.raw().overwrite(plain.raw());
+  }
+  copied.raw().addref();
+}
+
+void share_contents(ArrayData& copy, const ArrayData& source) noexcept {
+  if (copy.is_packed()) {
+    for (Value& value : std::span(copy.values(), copy.used)) share(value, source);
+    return;
+  }
+  for (Entry& entry : std::span(copy.entries(), copy.used)) {
+    share(entry.value, source);
+    if (entry.has_string_key()) entry.string->addref();
+  }
+}
+
+void copy_slots(void* to, const ArrayData& from) noexcept {
+  if (from.used != 0) std::memcpy(to, from.slots, from.used * from.stride());
+}
+
+void move_to_entries(const ArrayData& old, Entry* next) noexcept {
+  if (!old.is_packed() && old.count == old.used) return copy_slots(next, old);
+  for (std::uint32_t slot = 0; slot < old.used; ++slot) {
+    const Value& value = old.value_at(slot);
+    if (value.is_undef()) continue;
+    if (old.is_packed()) {
+      next->value.raw().overwrite(value.raw());
+      set_int_key(*next, slot, hash_int(slot));
+    } else {
+      std::memcpy(static_cast<void*>(next), &old.entries()[slot], sizeof(Entry));
+    }
+    ++next;
+  }
+}
+
+// The keys are 0, 1, 2...
+void move_to_values(const ArrayData& old, Value* next) noexcept {
+  for (const Entry& entry : std::span(old.entries(), old.used))
+    if (!entry.value.is_undef()) (next++)->raw().overwrite(entry.value.raw());
+}
+
+bool is_list(const Array& array) noexcept {
+  std::int64_t expected = 0;
+  for (const Element element : array)
+    if (!element.key.is_int() || element.key.integer() != expected++) return false;
+  return true;
+}
+
+// Gives up a count that is not the last. Unlike release(), it never starts a collection.
+void leave_shared(Counted* block) noexcept {
+  if (block->is_immutable()) return;
+  --block->refcount;
+  if (block->has(flag::links) && !block->has(flag::buffered)) add_root(block);
+}
+
+// An unshared copy of `contents` that carries the marks of `source`.
+ArrayData* duplicate_with_marks(const ArrayData& contents, const ArrayData* source) {
+  require(contents.refcount != 0, "write to a dead array");
+  constexpr std::uint32_t inherited = flag::links | flag::string_keys | flag::int_keys;
+  Reserved<ArrayData, BlockKind::Array> memory;
+  Storage storage(!contents.is_packed(), contents.capacity);
+  auto* copy = new (memory.get()) ArrayData{{Type::Array, contents.info & inherited}};
+  if (source != nullptr && source->has(flag::marked)) copy_marks(*source, *copy);
+  memory.keep();
+
+  storage.install(*copy);
+  copy->used = contents.used;
+  copy->count = contents.count;
+  copy->pointer = contents.pointer;
+  copy->next_key = contents.next_key;
+  if (!copy->is_packed()) std::memcpy(storage_of(*copy), storage_of(contents), index_size(copy->capacity));
+  copy_slots(copy->slots, contents);
+  if (copy->has(flag::links | flag::string_keys)) share_contents(*copy, contents);
+  return copy;
+}
+
+}  // namespace
+
+// Remembering the run keeps "erase the first element" amortised O(1).
+std::uint32_t ArrayData::skip_run(std::uint32_t hole) const noexcept {
+  std::uint32_t slot = hole;
+  while (value_at(slot).is_undef())
+    slot = std::max(slot + 1, static_cast<std::uint32_t>(value_at(slot).raw().payload.integer));
+  value_at(hole).raw().payload.integer = slot;
+  return slot;
+}
+
+std::uint32_t ArrayData::previous(std::uint32_t slot) const noexcept {
+  while (slot != 0)
+    if (!value_at(--slot).is_undef()) return slot;
+  return used;
+}
+
+void close_up_positions(ArrayData& array) noexcept {
+  if (array.count == array.used) return;
+  move_positions(array, [&array](std::uint32_t position) {
+    std::uint32_t elements = 0;
+    for (std::uint32_t slot = 0; slot < position; ++slot) elements += array.value_at(slot).is_undef() ? 0 : 1;
+    return elements;
+  });
+}
+
+void build_index(ArrayData& array) noexcept {
+  const ArrayData table = array;  // a copy, which stores to the tags cannot alias
+  const Entry* entries = table.entries();
+  if (table.is_tiny()) {
+    std::uint64_t tags = 0;
+    for (std::uint32_t slot = 0; slot < table.used; ++slot)
+      tags |= std::uint64_t{tag_of(entries[slot].hash()) & 0xFFU} << slot * 8;
+    table.tiny_tags() = tags;
+    return;
+  }
+  // `overflow` first counts all who come to a group, which also gives each its lane.
+  const std::span groups(reinterpret_cast<Group*>(storage_of(table)), table.capacity / slots_per_group);
+  for (Group& group : groups) std::memset(&group, 0, offsetof(Group, slots));
+  for (std::uint32_t slot = 0; slot < table.used; ++slot) {
+    const std::uint32_t hash = entries[slot].hash();
+    for (std::uint32_t at = hash;; at -= slots_per_group) {
+      Group& group = table.group(at);
+      const std::uint32_t lane = group.overflow++;
+      if (lane >= Group::lanes) [[unlikely]]
+        continue;
+      group.tags[lane] = static_cast<std::uint8_t>(tag_of(hash));
+      group.slots[lane] = slot;
+      break;
+    }
+  }
+  for (Group& group : groups) group.overflow -= std::min(group.overflow, Group::lanes);
+}
+
+void relocate(ArrayData& array, Storage& storage) noexcept {
+  const bool keeps_holes = array.is_packed() && !storage.is_hashed();
+  if (!keeps_holes) close_up_positions(array);
+  const ArrayData old = array;
+  storage.install(array);
+  if (keeps_holes) {
+    copy_slots(array.slots, old);
+  } else if (array.is_packed()) {
+    array.used = array.count;
+    array.info &= ~(flag::string_keys | flag::int_keys);
+    move_to_values(old, array.values());
+  } else {
+    array.used = array.count;
+    if (old.is_packed() && old.count != 0) array.info |= flag::int_keys;
+    move_to_entries(old, array.entries());
+    build_index(array);
+  }
+  free_storage(old);
+}
+
+ArrayData* duplicate(const ArrayData& source) { return duplicate_with_marks(source, nullptr); }
+
+}  // namespace detail
+
+using namespace detail;
+
+void Array::separate_shared() {
+  leave_shared(std::exchange(block_, duplicate_with_marks(*block(), block())));
+}
+
+void Array::reserve(std::size_t count, Keys keys) {
+  const ArrayData& array = *block();
+  const bool hashed = !array.is_packed() || (array.count == 0 && keys == Keys::Keep);
+  const std::size_t more = count - std::min<std::size_t>(count, array.count);
+  if (more == 0 || (more <= array.capacity - array.used && hashed != array.is_packed())) return separate();
+  Storage storage(hashed, hashed ? count : std::min(more, max_size + 1) + array.used);
+  separate();
+  relocate(*block(), storage);
+}
+
+void Array::compact() {
+  Storage storage(!is_list(*this), size());
+  separate();
+  relocate(*block(), storage);
+}
+
+void Array::clear() {
+  if (refcount() != 1) {
+    require(refcount() != 0, "write to a dead array");
+    Counted* shared = std::exchange(block_, duplicate_with_marks(empty_array, block()));
+    move_positions(*block(), [](std::uint32_t) { return 0U; });
+    return shared->release();
+  }
+  ArrayData& array = *block();
+  const ArrayData old = array;
+  Storage(false, 0).install(array);
+  array.info &= ~(flag::string_keys | flag::int_keys);
+  array.used = array.count = 0;
+  array.next_key = no_next_key;
+  move_positions(array, [](std::uint32_t) { return 0U; });
+  // From here on a destructor may free the array, and this handle with it.
+  for (std::uint32_t slot = 0; slot < old.used; ++slot) {
+    if (!old.is_packed() && old.entries()[slot].has_string_key()) old.entries()[slot].string->release();
+    old.value_at(slot).raw().release();
+  }
+  free_storage(old);
+}
+
+}  // namespace zv
