@@ -1,0 +1,28 @@
+// Matching a tag agrees with a plain loop. Built with ZV_PORTABLE, which the other tests do not use.
+#include <gtest/gtest.h>
+
+#include <random>
+#include <zv/detail/group.hpp>
+
+namespace zv::detail {
+namespace {
+
+TEST(PortableGroup, MatchesExactlyTheEqualBytes) {
+  // Neighbours of these are where a borrow between bytes would give a false match.
+  constexpr std::uint8_t awkward[] = {0, 1, 2, 0x7F, 0x80, 0x81, 0xFE, 0xFF};
+  std::mt19937 random(1);
+  for (int turn = 0; turn < 10'000; ++turn) {
+    const std::uint8_t tag = awkward[random() % 8];
+    std::uint8_t tags[16];
+    unsigned expected = 0;
+    for (unsigned lane = 0; lane < 16; ++lane) {
+      tags[lane] = awkward[random() % 8];
+      if (tags[lane] == tag) expected |= 1U << lane;
+    }
+    ASSERT_EQ(match_16(tags, tag * 0x01010101U), expected) << "turn " << turn;
+    ASSERT_EQ(match_8(tags, tag * 0x01010101U), expected & 0xFF) << "turn " << turn;
+  }
+}
+
+}  // namespace
+}  // namespace zv::detail
