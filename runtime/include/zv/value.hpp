@@ -90,7 +90,8 @@ class Value : private Zval {
   template <class Handle>
   Handle& as(Type expected) const noexcept {
     require(tag == expected, "wrong-type access: not the string, array, object or resource asked for");
-    return *reinterpret_cast<Handle*>(const_cast<Payload*>(&payload));
+    void* pointer = const_cast<Payload*>(&payload);
+    return *static_cast<Handle*>(pointer);
   }
 };
 
