@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "fuzz/harness/cell.hpp"
 #include "fuzz/program/program.hpp"
@@ -35,6 +36,8 @@ struct Finding {
   std::string expected{};
   std::string actual{};
   std::uintptr_t block = 0;  // the address of the subject's block at fault, if there is one
+  // For a mismatch of contents, the oracle's blocks from the variable down to the difference.
+  std::vector<Cell> oracle_path{};
   // The last statement that ran. For the shortest failing prefix of a program, that is the guilty one.
   std::size_t statement = 0;
 };

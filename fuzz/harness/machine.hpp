@@ -80,9 +80,9 @@ class MachineEvents {
 class Machine {
  public:
   // Counts.
-  virtual Owned share(Cell value) = 0;
-  virtual void release(Cell value) = 0;
-  virtual Summary summarise(Cell value) = 0;
+  virtual Owned share(Cell block) = 0;
+  virtual void release(Cell block) = 0;
+  virtual Summary summarise(Cell block) = 0;
 
   // Slots.
   virtual Cell read(const Slot* slot) = 0;             // looks through a reference
@@ -113,7 +113,8 @@ class Machine {
   virtual Owned new_array() = 0;
   virtual std::size_t count(Cell array) = 0;
   virtual Cell find(Cell array, Cell key) = 0;  // undefined if missing
-  virtual Cell last_key(Cell array) = 0;
+  virtual Cell find(Cell array, std::string_view key) = 0;
+  virtual Cell last_key(Cell array) = 0;     // undefined if empty
   virtual Cell current_key(Cell array) = 0;  // undefined off the end
   virtual Cell current_value(Cell array) = 0;
   virtual void visit(Cell array_or_object, bool backwards, Visitor& visitor) = 0;
@@ -151,9 +152,10 @@ class Machine {
 
   // Cursors, by number below `cursor_count`. Opening leaves one before the first element.
   static constexpr std::size_t cursor_count = handle_count;
-  virtual void open_cursor(std::size_t cursor, Slot* array) = 0;  // on a closed cursor
-  virtual Owned step_cursor(std::size_t cursor) = 0;              // the key, or null at the end
-  virtual Slot* cursor_element(std::size_t cursor) = 0;           // null before the first step
+  virtual void open_cursor(std::size_t cursor, Cell reference) = 0;  // a closed one, on an array
+  virtual Owned step_cursor(std::size_t cursor) = 0;                 // the key; or null, and it is closed
+  virtual Slot* cursor_element(std::size_t cursor) = 0;              // null if it has none
+  virtual Slot* cursor_variable(std::size_t cursor) = 0;             // null if it is closed
   virtual void close_cursor(std::size_t cursor) = 0;
 
   // Conversions and operators.
@@ -170,7 +172,8 @@ class Machine {
   virtual Owned call(const Callable& callable, Cell object, std::span<const Cell> arguments) = 0;
   virtual Owned clone(Cell object) = 0;
   virtual std::uint64_t object_id(Cell object) = 0;
-  virtual Cell find_property(Cell object, Cell name) = 0;  // undefined if missing or out of reach; no getter
+  virtual Cell find_property(Cell object,
+                             std::string_view name) = 0;  // undefined if missing or out of reach; no getter
   virtual Owned read_property(Cell object, Cell name) = 0;
   virtual bool needs_getter(Cell object, Cell name) = 0;     // whether reading it calls __get
   virtual Slot* write_property(Cell object, Cell name) = 0;  // inserts null if missing
@@ -190,6 +193,8 @@ class Machine {
   virtual void fail_allocation(std::size_t nth, bool from_then_on) = 0;
 
   // Requests.
+  // Whether the machine has done more work than one input may ask of it.
+  virtual bool over_budget() { return false; }
   virtual void start_request(MachineEvents& events, std::uint64_t hash_seed, unsigned collision_mode) = 0;
   // The destructor phase of PHP's shutdown.
   virtual void run_last_destructors() = 0;
@@ -201,6 +206,11 @@ class Machine {
  protected:
   ~Machine() = default;
 };
+
+// Spares scalars the virtual call.
+inline Owned share(Machine& machine, Cell value) {
+  return value.is_block() ? machine.share(value) : Owned::scalar(value);
+}
 
 inline Owned::~Owned() {
   if (cell_.is_block()) machine_->release(cell_);

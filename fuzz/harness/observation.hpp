@@ -71,7 +71,8 @@ struct Observation {
   std::vector<std::uint32_t> destructed;  // in order; a request numbers its Nodes from 1 as it makes them
   std::uint32_t closed_resources = 0;     // Capabilities::resources
   std::vector<FailurePoint> failures;
-  std::string broken;  // set by a machine that saw one of its own promises fail
+  std::string broken;               // set by a machine that saw one of its own promises fail
+  std::uint64_t bulk_elements = 0;  // not compared
   TableState table;
 
   // Keeps the buffers.

@@ -40,6 +40,12 @@ class Snapshot final : private HeapReport {
     bool listed_live = false;
   };
 
+  // A hold that is counted but not compared.
+  struct Possession {
+    std::uint32_t owner;
+    Link held;
+  };
+
   // Valid until the subject runs again.
   void take(Subject& subject);
 
@@ -49,6 +55,7 @@ class Snapshot final : private HeapReport {
   [[nodiscard]] std::span<const Entry> entries(const Block& block) const {
     return std::span(entries_).subspan(block.first_entry, block.entry_count);
   }
+  [[nodiscard]] std::span<const Possession> possessions() const { return possessions_; }
   [[nodiscard]] const Block& block(Link link) const { return blocks_[link.block]; }
 
  private:
@@ -62,8 +69,9 @@ class Snapshot final : private HeapReport {
   std::vector<Root> roots_;
   std::vector<Block> blocks_;
   std::vector<Entry> entries_;
+  std::vector<Possession> possessions_;
   boost::unordered_flat_map<std::uint64_t, std::uint32_t> by_address_;
-  std::size_t described_ = 0;
+  std::uint32_t described_ = 0;
 };
 
 }  // namespace zvfuzz

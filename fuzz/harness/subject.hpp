@@ -22,6 +22,8 @@ struct Capabilities {
   bool live_blocks = false;  // Subject::report_live_blocks
   // Destructors within one collection, and at request end, run in the order that the objects were made.
   bool ordered_destructors = false;
+
+  static Capabilities all() { return {true, true, true, true, true, true, true}; }
 };
 
 enum class RootKind : std::uint8_t {
@@ -34,13 +36,13 @@ enum class RootKind : std::uint8_t {
 };
 
 struct BlockFacts {
-  std::optional<std::uint32_t> refcount;  // none for interned, immutable and memory blocks
-  std::string_view text;                  // a string's bytes, or an object's class
-  std::size_t size = 0;                   // of a memory block
-  std::int64_t next_key = 0;              // the key that an append would use
-  std::uint32_t pointer = 0;              // how many elements come before the internal pointer
-  bool open = false;                      // a resource
-  std::string_view broken;                // the invariant that fails, if one does
+  std::optional<std::uint32_t> refcount{};  // none for interned, immutable and memory blocks
+  std::string_view text{};                  // a string's bytes, or an object's class
+  std::size_t size = 0;                     // of a memory block
+  std::int64_t next_key = 0;                // the key that an append would use
+  std::uint32_t pointer = 0;                // how many elements come before the internal pointer
+  bool open = false;                        // a resource
+  std::string_view broken{};                // the invariant that fails, if one does
 };
 
 // Receives a subject's account of its heap. Every Cell is borrowed, and each one given is one holder.
@@ -86,7 +88,8 @@ class Subject {
   [[nodiscard]] virtual bool may_fail() const { return false; }
   // Runs the remaining destructors, drops every root and collects cycles. What is live afterwards has leaked.
   virtual void drop_roots(Observation& seen) = 0;
-  // Ends the engine. It follows every `start`, after a finding too, but `drop_roots` may not have run.
+  // Ends the engine. After a mismatch `drop_roots` may not have run; after any other finding this is not
+  // called.
   virtual void finish() = 0;
 
   virtual void report_roots(HeapReport& report) = 0;

@@ -1,0 +1,29 @@
+// The names by which findings are grouped.
+#include "fuzz/harness/finding.hpp"
+
+#include <array>
+
+namespace zvfuzz {
+
+std::string_view name(Kind kind) {
+  static constexpr std::array<std::string_view, static_cast<std::size_t>(Kind::out_of_memory) + 1> names{
+      "mismatch",
+      "refcount",
+      "leak",
+      "double-free",
+      "use-after-free",
+      "overflow",
+      "undefined-behaviour",
+      "broken-invariant",
+      "hang",
+      "out-of-memory"};
+  return names[static_cast<std::size_t>(kind)];
+}
+
+std::string signature(const Finding& finding, const Statement& guilty) {
+  const Family family = guilty.store == Store::concat ? Family::string : operation(guilty.op).family;
+  std::string text = std::string(name(finding.kind)).append("-").append(name(family));
+  return finding.topic.empty() ? text : text + "-" + finding.topic;
+}
+
+}  // namespace zvfuzz

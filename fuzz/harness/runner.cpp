@@ -1,0 +1,148 @@
+// Decides which machine runs what, and which checks still apply.
+#include "fuzz/harness/runner.hpp"
+
+#include <algorithm>
+
+#include "fuzz/harness/audit.hpp"
+#include "fuzz/harness/compare_contents.hpp"
+#include "fuzz/harness/compare_observations.hpp"
+#include "fuzz/harness/oracle_subject.hpp"
+
+namespace zvfuzz {
+
+class Runner::LockStep {
+ public:
+  explicit LockStep(Subject& subject) : subject_(subject) {}
+
+  RunResult run(std::span<const Statement> statements, RunListener* listener) {
+    static struct Deaf final : RunListener {
+    } deaf;
+    listener_ = listener != nullptr ? listener : &deaf;
+    capabilities_ = subject_.capabilities();
+    result_ = {};
+    index_ = 0;
+    oracle.start(statements);
+    subject_.start(statements);
+    for (std::size_t index = 0; index < statements.size() && !result_.finding && !result_.over_budget_at;
+         ++index) {
+      index_ = index;
+      step(statements[index]);
+    }
+    if (!result_.finding) {
+      listener_->before_audit();
+      result_.finding = audit();
+    }
+    if (!result_.finding) result_.finding = tear_down();
+    if (result_.finding) result_.finding->statement = index_;
+    // Releasing what is miscounted would only bury this finding under a crash.
+    if (!result_.finding || result_.finding->kind == Kind::mismatch) subject_.finish();
+    oracle.finish();
+    return std::move(result_);
+  }
+
+  OracleSubject oracle;
+
+ private:
+  [[nodiscard]] bool comparing() const { return !result_.uncompared_from && !result_.over_budget_at; }
+
+  void step(const Statement& statement) {
+    if (!oracle.supports(statement) || !subject_.supports(statement)) {
+      ++result_.skipped;
+      return;
+    }
+    begin_observing();
+    const auto run_subject = [&] {
+      listener_->before_statement(index_);
+      subject_.execute(statement, actual_);
+    };
+    const bool subject_first = subject_.may_fail();
+    if (subject_first) {
+      run_subject();
+      oracle.replay_failures(actual_.failures);
+    }
+    oracle.execute(statement, expected_);
+    if (!oracle.gave_up_because().empty()) result_.over_budget_at = index_;
+    const bool skipped = expected_.outcome == Outcome::skipped;
+    if (!skipped && !subject_first) run_subject();
+    listener_->after_statement(index_, expected_, actual_);
+    if (skipped) {
+      ++result_.skipped;
+      return;
+    }
+
+    if (statement.op == Op::zv_gc_threshold) stop_comparing();
+    result_.finding = check_observations();
+    if (comparing()) {
+      ++result_.operations;
+      result_.bulk_elements += expected_.bulk_elements;
+    }
+  }
+
+  void begin_observing() {
+    expected_.clear();
+    actual_.clear();
+    scheduled_before_ = oracle.scheduled_destructors();
+    scripts_before_ = oracle.script_runs();
+  }
+
+  void stop_comparing() { result_.uncompared_from = result_.uncompared_from.value_or(index_); }
+
+  std::optional<Finding> check_observations() {
+    if (!actual_.broken.empty()) return Finding{Kind::broken_invariant, "engine", actual_.broken};
+    const bool any_order =
+        !capabilities_.ordered_destructors && oracle.scheduled_destructors() - scheduled_before_ > 1;
+    if (oracle.order_is_open() || (any_order && oracle.script_runs() - scripts_before_ > 1)) stop_comparing();
+    return comparing() ? compare_observations(expected_, actual_, capabilities_, any_order) : std::nullopt;
+  }
+
+  std::optional<Finding> audit_subject() {
+    actual_heap_.take(subject_);
+    if (auto finding = audit_holders(actual_heap_, capabilities_)) return finding;
+    const std::string_view broken = subject_.check_engine();
+    return broken.empty() ? std::nullopt
+                          : std::optional(Finding{Kind::broken_invariant, "engine", std::string(broken)});
+  }
+
+  std::optional<Finding> audit() {
+    if (auto finding = audit_subject(); finding || !comparing()) return finding;
+    expected_heap_.take(oracle);
+    if (auto finding = contents_.run(capabilities_)) return finding;
+    const bool expects_garbage = !expected_heap_.blocks().back().reachable;
+    return expects_garbage ? std::nullopt : audit_unreachable(actual_heap_, "though nothing reaches it");
+  }
+
+  std::optional<Finding> tear_down() {
+    begin_observing();
+    if (!result_.over_budget_at) oracle.drop_roots(expected_);
+    if (!oracle.gave_up_because().empty()) stop_comparing();
+    subject_.drop_roots(actual_);
+    listener_->after_teardown(expected_, actual_);
+    if (auto finding = check_observations()) return finding;
+    if (auto finding = audit_subject()) return finding;
+    return audit_unreachable(actual_heap_, "after the roots were dropped and cycles collected");
+  }
+
+  Subject& subject_;
+  Capabilities capabilities_;
+  RunListener* listener_ = nullptr;
+  RunResult result_;
+  std::size_t index_ = 0;
+  std::size_t scheduled_before_ = 0;
+  std::size_t scripts_before_ = 0;
+  Observation expected_;
+  Observation actual_;
+  Snapshot expected_heap_;
+  Snapshot actual_heap_;
+  ContentComparison contents_{expected_heap_, actual_heap_};
+};
+
+Runner::Runner(Subject& subject) : lock_step_(std::make_unique<LockStep>(subject)) {}
+Runner::~Runner() = default;
+
+RunResult Runner::run(std::span<const Statement> statements, RunListener* listener) {
+  return lock_step_->run(statements, listener);
+}
+
+OracleSubject& Runner::oracle() { return lock_step_->oracle; }
+
+}  // namespace zvfuzz
