@@ -49,7 +49,7 @@ Value* SymbolTable::find_for_write(std::string_view name) const {
 }
 
 Value SymbolTable::reference(std::string_view name) const {
-  if (Value* variable = find_for_write(name)) return variable->make_reference();
+  if (variables_->find(writable(name)) != nullptr) return find_for_write(name)->make_reference();
   // The reference comes first, so that failing to make it leaves no new variable behind.
   Value holder = Value().make_reference();
   bind(name, holder);
