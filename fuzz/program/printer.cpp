@@ -175,7 +175,11 @@ void Printer::place(const Place& place) {
     this->place(*source);
     text += '}';
   }
-  for (const Step& each : place.steps) step(each);
+  steps(place.steps);
+}
+
+void Printer::steps(std::span<const Step> path) {
+  for (const Step& each : path) step(each);
 }
 
 void Printer::step(const Step& step) {
@@ -185,7 +189,10 @@ void Printer::step(const Step& step) {
   } else if (step.kind == Step::Kind::property) {
     text += step.scalar.text;
   } else if (step.kind != Step::Kind::append) {
+    // An export may write a variable in a way that needs the braces.
+    const std::size_t start = text.size();
     place({.name = step.scalar.text});
+    if (step.is_property() && text.back() == ']') text.insert(start, 1, '{') += '}';
   }
   if (!step.is_property()) text += ']';
 }

@@ -33,6 +33,7 @@ class Printer {
   virtual void place(const Place& place);
   virtual void scalar(const Scalar& scalar);
   void arguments(std::span<const Operand> operands);
+  void steps(std::span<const Step> path);
 
   std::string text;
 
