@@ -80,7 +80,8 @@ std::string describe_block(const Snapshot& snapshot, const Snapshot::Block& bloc
                  ? "a reference"
                  : "a reference to " + describe_value(snapshot, snapshot.entries(block)[0].value);
     default:
-      return "a block of " + std::to_string(block.facts.size) + " bytes";
+      return block.facts.size == 0 ? "a heap block"
+                                   : "a block of " + std::to_string(block.facts.size) + " bytes";
   }
 }
 

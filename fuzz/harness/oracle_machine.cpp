@@ -328,12 +328,16 @@ void OracleMachine::fail_allocation(std::size_t /*nth*/, bool /*from_then_on*/) 
 bool OracleMachine::over_budget() {
   // About eight copies of the largest bulk array.
   constexpr std::size_t most_bytes = std::size_t{96} << 20;
+  // A subject's time grows with the square of a table's size when its keys collide.
+  constexpr std::size_t most_bytes_colliding = std::size_t{2} << 20;
   // The model releases by recursion, and no chain can be longer than this.
   constexpr std::size_t most_containers = 30'000;
-  return oracle::arena_bytes() > most_bytes || world_->containers().size() > most_containers;
+  return oracle::arena_bytes() > (keys_collide_ ? most_bytes_colliding : most_bytes) ||
+         world_->containers().size() > most_containers;
 }
 void OracleMachine::start_request(MachineEvents& events, std::uint64_t /*hash_seed*/,
-                                  unsigned /*collision_mode*/) {
+                                  unsigned collision_mode) {
+  keys_collide_ = collision_mode != 0;
   events_ = &events;
   const oracle::World* const earlier =
       std::exchange(world_, oracle::make<oracle::World>(static_cast<oracle::Host&>(*this), witness));

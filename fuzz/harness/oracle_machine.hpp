@@ -124,6 +124,7 @@ class OracleMachine final : public Machine, private oracle::Host {
 
   oracle::World* world_ = nullptr;
   MachineEvents* events_ = nullptr;
+  bool keys_collide_ = false;
 };
 
 }  // namespace zvfuzz

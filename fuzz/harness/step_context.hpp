@@ -71,7 +71,7 @@ class StepContext {
   // False if that was too much.
   bool charge(std::size_t elements) {
     work += elements;
-    if (work > max_work) give_up("the program visits more than 4,000,000 elements");
+    if (work > max_work) give_up("bulk operations, dumps and comparisons have used up their budget");
     return work <= max_work;
   }
 

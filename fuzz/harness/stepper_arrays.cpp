@@ -165,7 +165,9 @@ void Stepper::fill_or_drain(Slot* array, Arguments& arguments, bool fills) {
   const std::size_t count = arguments.number(1);
   if (context_.stopped()) return;
   const std::string_view prefix = has_prefix ? machine_.bytes(first) : std::string_view{};
-  if (!context_.charge(count * (1 + prefix.size() / 16))) return;
+  // Colliding keys make each insert as slow as a walk of the table.
+  const std::size_t cost = collision_mode_ != 0 ? 1000 : 1;
+  if (!context_.charge(count * (cost + prefix.size() / 16))) return;
   context_.seen->bulk_elements += count;
   context_.fallible().separate(array);
 

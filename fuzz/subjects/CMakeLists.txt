@@ -1,0 +1,7 @@
+# Only files that include zv's headers belong here: the fuzz build compiles these SOURCES again, instrumented.
+add_library(zvfuzz_zv_subject STATIC
+  "${CMAKE_CURRENT_SOURCE_DIR}/zv_fixtures.cpp"
+  "${CMAKE_CURRENT_SOURCE_DIR}/zv_machine.cpp"
+  "${CMAKE_CURRENT_SOURCE_DIR}/zv_subject.cpp"
+)
+target_link_libraries(zvfuzz_zv_subject PUBLIC zvfuzz_harness PRIVATE zv_example)

@@ -49,13 +49,13 @@ Counted* instantiate(const ClassEntry& class_entry) {
 // What a name means on one object, for one scope.
 class Lookup {
  public:
-  Lookup(ObjectData* object, const String& name, const ClassEntry* scope) noexcept
+  Lookup(ObjectData* object, Key name, const ClassEntry* scope) noexcept
       : object_(object), name_(name), forbidden_(name.view().starts_with('\0')) {
     const ClassEntry& class_entry = *object->class_entry;
     Value* slot = object->declared().data();
     for (const Property& property : class_entry.properties()) {
       Value* const candidate = slot++;
-      if (!equal_bytes(property.name, name)) continue;
+      if (!equal_bytes(property.name, name.view())) continue;
       // An ancestor's private property exists only for that ancestor, and there hides any other.
       if (property.visibility == Visibility::Private && property.owner != &class_entry &&
           property.owner != scope)
@@ -71,35 +71,35 @@ class Lookup {
   // The property if it is there and allowed.
   const Value* find() const noexcept {
     if (forbidden_) return nullptr;
-    if (declared_ == nullptr) return object_->dynamic.find(Key::verbatim(name_));
+    if (declared_ == nullptr) return object_->dynamic.find(name_);
     return declared_->is_undef() ? nullptr : declared_;
   }
 
-  // For a property that find() does not give.
+  // Whether the getter is free to stand in for a property that find() does not give.
   bool goes_to_getter() const noexcept {
     if (!object_->class_entry->getter) return false;
     for (const GetterCall* call = state.getter_calls; call != nullptr; call = call->outer)
-      if (call->object == object_ && call->name == name_) return false;
+      if (call->object == object_ && call->name == name_.view()) return false;
     return true;
   }
 
   void check_access() const {
     if (!forbidden_) return;
     if (declared_ == nullptr) throw Error(ErrorKind::Error, "A property name cannot start with a NUL byte");
-    throw Error(ErrorKind::Error,
-                "Cannot access non-public property " + object_->class_entry->name() + "::$" + name_.c_str());
+    throw Error(ErrorKind::Error, "Cannot access non-public property " + object_->class_entry->name() +
+                                      "::$" + std::string(name_.view()));
   }
 
   Value& slot() const {
     check_access();
-    if (declared_ == nullptr) return object_->dynamic.find_or_insert(Key::verbatim(name_));
+    if (declared_ == nullptr) return object_->dynamic.find_or_insert(name_);
     if (declared_->is_undef()) *declared_ = nullptr;
     return *declared_;
   }
 
  private:
   ObjectData* object_;
-  const String& name_;
+  Key name_;
   bool forbidden_;
   Value* declared_ = nullptr;
 };
@@ -124,7 +124,7 @@ Object Object::clone() const {
 }
 
 Value Object::read(const String& name, const ClassEntry* scope) const {
-  const Lookup lookup(block(), name, scope);
+  const Lookup lookup(block(), Key::verbatim(name), scope);
   if (const Value* found = lookup.find()) return found->deref();
   if (!lookup.goes_to_getter()) {
     lookup.check_access();
@@ -136,22 +136,21 @@ Value Object::read(const String& name, const ClassEntry* scope) const {
   return self.class_entry().getter(self, call.name).deref();
 }
 
-bool Object::isset(const String& name, const ClassEntry* scope) const noexcept {
-  const Value* found = Lookup(block(), name, scope).find();
-  return found != nullptr && !found->deref().is_null();
+const Value* Object::find(std::string_view name, const ClassEntry* scope) const noexcept {
+  return Lookup(block(), Key::verbatim(name), scope).find();
 }
 
-Value* Object::find_or_insert(const String& name, const ClassEntry* scope) const {
-  const Lookup lookup(block(), name, scope);
-  return lookup.goes_to_getter() && lookup.find() == nullptr ? nullptr : &lookup.slot();
+bool Object::calls_getter(const String& name, const ClassEntry* scope) const noexcept {
+  const Lookup lookup(block(), Key::verbatim(name), scope);
+  return lookup.goes_to_getter() && lookup.find() == nullptr;
 }
 
 Value& Object::slot(const String& name, const ClassEntry* scope) const {
-  return Lookup(block(), name, scope).slot();
+  return Lookup(block(), Key::verbatim(name), scope).slot();
 }
 
 void Object::unset(const String& name, const ClassEntry* scope) const {
-  const Lookup lookup(block(), name, scope);
+  const Lookup lookup(block(), Key::verbatim(name), scope);
   lookup.check_access();
   if (Value* declared = lookup.declared()) {
     *declared = Value::adopt(Zval{});

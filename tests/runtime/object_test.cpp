@@ -40,7 +40,7 @@ TEST_F(Objects, AccessDependsOnTheCallingScope) {
   EXPECT_THROW(Object(base).read(secret), Error);
   const Object object(child);
   EXPECT_THROW(object.write(family, 0), Error);
-  EXPECT_FALSE(object.isset(family));
+  EXPECT_EQ(object.find(family), nullptr);
   EXPECT_EQ(show(object.read(family, &child)), "'kin'");
   object.write(secret, 2, &child);
   EXPECT_EQ(show(object.dynamic()), "['secret':2]");
@@ -53,7 +53,7 @@ TEST_F(Objects, AGetterDoesNotRecurseOnItsOwnName) {
   magic.getter = [](const Object& self, const String& name) { return list({name, self.read(name)}); };
   const Object object(magic);
   EXPECT_EQ(show(object.read(String("x"))), "[0:'x' 1:null]");
-  EXPECT_EQ(object.find_or_insert(String("x")), nullptr);
+  EXPECT_TRUE(object.calls_getter(String("x")));
 }
 
 TEST_F(Objects, CloneKeepsSharedReferencesOnly) {

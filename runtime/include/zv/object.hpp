@@ -45,12 +45,11 @@ class Object : public detail::Handle<Type::Object, &detail::no_object> {
 
   // The plain value. A missing or forbidden property goes to the getter; without one, missing is null.
   Value read(const String& name, const ClassEntry* scope = nullptr) const;
-  // Whether the property is there, allowed and not null. Never throws or calls the getter.
-  bool isset(const String& name, const ClassEntry* scope = nullptr) const noexcept;
-  // The property to write into, added as null if missing; but null where read() would call the getter.
-  // Good until the object next changes.
-  Value* find_or_insert(const String& name, const ClassEntry* scope = nullptr) const;
-  // The same, whether or not there is a getter: the target of `$o->name = ...`.
+  // Borrowed; null if it is missing or forbidden. It may be a reference. Never calls the getter.
+  const Value* find(std::string_view name, const ClassEntry* scope = nullptr) const noexcept;
+  // Whether read() would call the getter.
+  bool calls_getter(const String& name, const ClassEntry* scope = nullptr) const noexcept;
+  // The target of `$o->name = ...`, added as null if missing. Good until the object next changes.
   Value& slot(const String& name, const ClassEntry* scope = nullptr) const;
   void write(const String& name, Value value, const ClassEntry* scope = nullptr) const {
     slot(name, scope).assign(std::move(value));

@@ -1,0 +1,43 @@
+// zv's allocation hooks: they inject failures, and pass on what is made and freed.
+#pragma once
+
+#include <vector>
+#include <zv/heap.hpp>
+
+#include "fuzz/harness/subject.hpp"
+
+namespace zvfuzz {
+
+inline Type type_of(zv::BlockKind kind) {
+  // Both list the values' blocks in the same order, and before the rest.
+  if (kind > zv::BlockKind::Reference) return Type::memory;
+  return static_cast<Type>(static_cast<int>(Type::string) + static_cast<int>(kind));
+}
+
+class ZvHooks final : public zv::HeapHooks {
+ public:
+  bool permit(std::size_t /*size*/, zv::BlockKind /*kind*/) noexcept override {
+    if (countdown == 0) return true;
+    if (countdown == 1 && keeps_failing) return false;
+    return --countdown != 0;
+  }
+
+  void allocated(const zv::Block& block) noexcept override {
+    if (block.kind == zv::BlockKind::Persistent) persistent.push_back(block.address);
+    if (watcher != nullptr)
+      watcher->allocated(reinterpret_cast<std::uintptr_t>(block.address), block.size, type_of(block.kind));
+  }
+
+  void freeing(const void* address) noexcept override {
+    if (!persistent.empty()) std::erase(persistent, address);
+    if (watcher != nullptr) watcher->freeing(reinterpret_cast<std::uintptr_t>(address));
+  }
+
+  std::size_t countdown = 0;  // the allocation that fails, counting from 1
+  bool keeps_failing = false;
+  bool limited = false;
+  std::vector<const void*> persistent;  // live, and not in the heap's walk
+  HeapWatcher* watcher = nullptr;
+};
+
+}  // namespace zvfuzz
