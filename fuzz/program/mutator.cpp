@@ -162,7 +162,10 @@ class Mutator::Rewrite {
 };
 
 Mutator::Mutator(const Profile& profile, std::span<const Callable> callables, ByteMutator mutate_bytes)
-    : profile_(profile), callables_(callables), mutate_bytes_(mutate_bytes), guess_(std::make_unique<Guess>()) {}
+    : profile_(profile),
+      callables_(callables),
+      mutate_bytes_(mutate_bytes),
+      guess_(std::make_unique<Guess>()) {}
 
 Mutator::~Mutator() = default;
 

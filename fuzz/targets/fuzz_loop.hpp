@@ -10,6 +10,7 @@
 #include "fuzz/harness/finding.hpp"
 #include "fuzz/harness/subject.hpp"
 #include "fuzz/program/fixtures.hpp"
+#include "fuzz/program/mutator.hpp"
 #include "fuzz/program/profiles.hpp"
 
 namespace zvfuzz {
@@ -19,8 +20,7 @@ inline constexpr std::size_t state_counter_count = std::size_t{1} << 14;
 
 struct FuzzSetup {
   std::span<std::uint8_t, state_counter_count> state_counters;
-  // LLVMFuzzerMutate.
-  std::size_t (*mutate_bytes)(std::uint8_t* data, std::size_t size, std::size_t max_size);
+  ByteMutator mutate_bytes;  // LLVMFuzzerMutate
   // Unless the environment names another.
   Profile profile;
   // What generated calls name.
@@ -36,8 +36,8 @@ class FuzzLoop {
   FuzzLoop(Subject& subject, FuzzSetup setup);
   ~FuzzLoop();
 
-  // On a finding, prints it and aborts, so that libFuzzer saves the input. The result is libFuzzer's: -1 keeps
-  // an input out of the corpus.
+  // On a finding, prints it and aborts, so that libFuzzer saves the input. The result is libFuzzer's: -1
+  // keeps an excused input out of the corpus.
   int test_one_input(std::span<const std::uint8_t> input);
   // These two return the size of what they wrote.
   std::size_t mutate(std::span<std::uint8_t> buffer, std::size_t size, unsigned seed);

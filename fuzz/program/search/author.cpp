@@ -6,7 +6,8 @@
 namespace zvfuzz {
 namespace {
 
-// Elements that any program may touch: several times what a typical one does, so it only stops runaway growth.
+// Elements that any program may touch: several times what a typical one does, so it only stops runaway
+// growth.
 constexpr std::uint64_t base_budget = 4000;
 constexpr std::uint32_t usual_scale = 24;
 constexpr std::uint32_t largest_scale = 100'000;
@@ -20,9 +21,16 @@ std::uint32_t draw_scale(Random& random) {
 
 bool writes(const Operation& row) { return row.separates || row.op == Op::value || row.op == Op::reference; }
 
+bool needs_elements(Family family) {
+  using enum Family;
+  return family == erase || family == find || family == pointer || family == cursor || family == sort ||
+         family == reshape || family == derive;
+}
+
 }  // namespace
 
-Author::Author(const Profile& profile, Arena& arena, Random& random, Guess& guess, std::vector<Statement>& output)
+Author::Author(const Profile& profile, Arena& arena, Random& random, Guess& guess,
+               std::vector<Statement>& output)
     : arena_(arena),
       random_(random),
       guess_(guess),
@@ -37,7 +45,9 @@ Author::Author(const Profile& profile, Arena& arena, Random& random, Guess& gues
 
 void Author::open() {
   if (random_.one_in(2)) add(composer_.compose(Op::zv_hash));
-  if (scale_ == usual_scale || !swarm_.allows(Family::bulk) || random_.percent(swarm_.profile->weight(Family::heap))) return;
+  if (scale_ == usual_scale || !swarm_.allows(Family::bulk) ||
+      random_.percent(swarm_.profile->weight(Family::heap)))
+    return;
   add(composer_.assignment({.name = composer_.operands().focus()}, {.kind = Operand::Kind::array}));
   // Half the time just short of a power of two, so that single inserts cross it.
   const std::int64_t edge = std::int64_t{std::bit_floor(scale_)} - random_.between(-2, 4);
@@ -46,7 +56,7 @@ void Author::open() {
 
 void Author::write(std::size_t count) {
   for (const std::size_t end = output_.size() + count; output_.size() < end && !is_spent();) {
-    const Op op = random_.pick(swarm_.operations);
+    const Op op = draw_operation();
     const Operation& row = operation(op);
     if (writes(row) && random_.percent(swarm_.sharing)) share_focus();
     if (row.family == Family::failure) {
@@ -65,9 +75,19 @@ void Author::keep(const Statement& statement) {
   add(statement);
   if (is_spent()) output_.pop_back();
   const bool has_place = !statement.operands.empty() && statement.operands[0].kind == Operand::Kind::place;
-  const Place& used = statement.target.steps.empty() && has_place ? statement.operands[0].place : statement.target;
+  const Place& used =
+      statement.target.steps.empty() && has_place ? statement.operands[0].place : statement.target;
   if (guess_.variable(used.name).is_container()) composer_.operands().set_focus(used.name);
 }
+
+// An empty array has few states, so it is mostly given something to hold first.
+Op Author::draw_operation() {
+  const Op op = random_.pick(swarm_.operations);
+  const bool is_idle = needs_elements(operation(op).family) && is_focus_empty();
+  return is_idle && !random_.one_in(4) ? Op::value : op;
+}
+
+bool Author::is_focus_empty() { return guess_.variable(composer_.operands().focus()).size == 0; }
 
 void Author::add(const Statement& statement) {
   output_.push_back(statement);
@@ -77,13 +97,17 @@ void Author::add(const Statement& statement) {
 void Author::write_one(Op op) {
   const Statement statement = composer_.compose(op);
   add(statement);
-  if (statement.call_kind == CallKind::construct && statement.store == Store::assign) script_new_node(statement);
+  if (statement.call_kind == CallKind::construct && statement.store == Store::assign)
+    script_new_node(statement);
 }
 
 void Author::write_burst(Op op) {
   composer_.operands().pin_focus(true);
   const bool is_cheap = op == Op::value || op == Op::unset;
-  for (std::uint32_t left = 1 + random_.any_magnitude(is_cheap ? 31 : 7); left > 0 && !is_spent(); --left) write_one(op);
+  for (std::uint32_t left = 1 + random_.any_magnitude(is_cheap ? 31 : 7); left > 0 && !is_spent(); --left) {
+    write_one(op);
+    if (is_focus_empty()) break;
+  }
   composer_.operands().pin_focus(false);
 }
 
@@ -108,7 +132,8 @@ void Author::share_focus() {
   if (random_.one_in(3)) composer_.operands().set_focus(copy);
 }
 
-// The audit sees only the final state, so a wrong order or position must be looked at before it is overwritten.
+// The audit sees only the final state, so a wrong order or position must be looked at before it is
+// overwritten.
 void Author::check_focus() {
   const std::string_view focus = composer_.operands().focus();
   if (guess_.variable(focus).type != Hint::array) return;

@@ -34,6 +34,8 @@ class Author {
   Composer& composer() { return composer_; }
 
  private:
+  Op draw_operation();
+  bool is_focus_empty();
   void add(const Statement& statement);
   void write_one(Op op);
   void write_burst(Op op);

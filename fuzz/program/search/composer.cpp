@@ -44,10 +44,12 @@ Statement Composer::compose(Op op) {
   const Operation& row = operation(op);
   if (op == Op::value) return value();
   if (op == Op::reference) return reference();
-  if (op == Op::call) return random_.percent(swarm_.objects) ? new_object() : call(random_.pick(guess_.callables()));
+  if (op == Op::call)
+    return random_.percent(swarm_.objects) ? new_object() : call(random_.pick(guess_.callables()));
   if (op == Op::concat && random_.one_in(2)) return append_to_string();
   if (row.syntax == Syntax::infix && op != Op::concat) return binary(op);
-  if (op == Op::zv_global) return plain(op, {scalar_operand(string_scalar(operands_.literals().variable_name()))});
+  if (op == Op::zv_global)
+    return plain(op, {scalar_operand(string_scalar(operands_.literals().variable_name()))});
 
   Located subject{{}, &unknown};
   if (std::optional<Statement> first = prerequisite(row, subject)) return *first;
@@ -55,7 +57,8 @@ Statement Composer::compose(Op op) {
   if (op == Op::zv_drain && subject.shape->is_container() && subject.shape->members->last_fill != nullptr) {
     return drain(subject);
   }
-  const std::size_t most = std::min<std::size_t>(row.max_operands, random_.one_in(16) ? max_operands : row.parameters.size() + 1);
+  const std::size_t most =
+      std::min<std::size_t>(row.max_operands, random_.one_in(16) ? max_operands : row.parameters.size() + 1);
   std::size_t count = row.min_operands;
   while (count < most && !random_.one_in(4)) ++count;
   const std::span<Operand> operands = arena_.make<Operand>(count);
@@ -115,15 +118,18 @@ Statement Composer::value() {
   if (random_.percent(swarm_.containers * swarm_.objects / 200)) return new_object();
   if (random_.percent(swarm_.variable_variables + swarm_.objects / 16)) {
     Literals& literals = operands_.literals();
-    const bool names_variable = random_.below(swarm_.variable_variables + swarm_.objects / 16) < swarm_.variable_variables;
-    return assignment({.name = name_variable},
-                      scalar_operand(string_scalar(names_variable ? literals.variable_name() : literals.property_name())));
+    const bool names_variable =
+        random_.below(swarm_.variable_variables + swarm_.objects / 16) < swarm_.variable_variables;
+    return assignment(
+        {.name = name_variable},
+        scalar_operand(string_scalar(names_variable ? literals.variable_name() : literals.property_name())));
   }
   if (random_.one_in(12)) return plain(Op::value, {place_operand(operands_.existing())});
   const Operand stored = operands_.value(Hint::any);
   Hint type = stored.scalar.kind == Scalar::Kind::string ? Hint::string : Hint::any;
   if (stored.kind == Operand::Kind::array) type = Hint::array;
-  if (stored.kind == Operand::Kind::place && stored.place.steps.empty()) type = guess_.variable(stored.place.name).type;
+  if (stored.kind == Operand::Kind::place && stored.place.steps.empty())
+    type = guess_.variable(stored.place.name).type;
   return assignment(operands_.target(type), stored);
 }
 
@@ -145,7 +151,8 @@ Statement Composer::append_to_string() {
     const std::span<Step> steps = arena_.make<Step>(target.steps.size() + 1);
     std::ranges::copy(target.steps, steps.begin());
     const Operand offset = position(*found->shape);
-    steps.back() = {Step::Kind::key, random_.one_in(6) ? operands_.literals().near(offset.scalar) : offset.scalar};
+    steps.back() = {Step::Kind::key,
+                    random_.one_in(6) ? operands_.literals().near(offset.scalar) : offset.scalar};
     target.steps = steps;
     if (random_.one_in(3)) return plain(random_.one_in(3) ? Op::isset : Op::value, {place_operand(target)});
     return assignment(target, operands_.value(Hint::string));
@@ -159,11 +166,13 @@ Statement Composer::append_to_string() {
 // Operands of one type, or nearly equal, get furthest into a comparison.
 Statement Composer::binary(Op op) {
   Hint type = random_.among({Hint::array, Hint::array, Hint::string, Hint::integer, Hint::real, Hint::any});
-  if (op == Op::add ? random_.one_in(2) : random_.percent(swarm_.objects / 2)) type = op == Op::add ? Hint::array : Hint::object;
+  if (op == Op::add ? random_.one_in(2) : random_.percent(swarm_.objects / 2))
+    type = op == Op::add ? Hint::array : Hint::object;
   const Operand left = operands_.value(type);
   Operand right = operands_.value(random_.one_in(4) ? Hint::any : type);
   if (left.kind == Operand::Kind::scalar && random_.one_in(2)) {
-    right = scalar_operand(random_.one_in(2) ? operands_.literals().near(left.scalar) : operands_.literals().of_type(Hint::any));
+    right = scalar_operand(random_.one_in(2) ? operands_.literals().near(left.scalar)
+                                             : operands_.literals().of_type(Hint::any));
   } else if (left.kind == Operand::Kind::place && random_.one_in(2)) {
     right = place_operand({.name = operands_.container_variable(), .steps = left.place.steps});
   }
@@ -174,10 +183,13 @@ Statement Composer::binary(Op op) {
 Statement Composer::new_object() {
   const std::span<const Callable> callables = guess_.callables();
   // The classes with a destructor or with references to follow deserve more than an even share.
-  const std::string_view favourite = random_.among<std::string_view>({"Node", "Node", "stdClass", "Record", "", ""});
+  const std::string_view favourite =
+      random_.among<std::string_view>({"Node", "Node", "stdClass", "Record", "", ""});
   for (std::size_t tries = 0, index = random_.below(callables.size()); tries < callables.size(); ++tries) {
-    const Callable& callable = favourite.empty() ? random_.pick(callables) : callables[(index + tries) % callables.size()];
-    if (callable.kind == CallKind::construct && (favourite.empty() || callable.name == favourite)) return call(callable);
+    const Callable& callable =
+        favourite.empty() ? random_.pick(callables) : callables[(index + tries) % callables.size()];
+    if (callable.kind == CallKind::construct && (favourite.empty() || callable.name == favourite))
+      return call(callable);
   }
   return store(plain(Op::to_object, {operands_.value(Hint::array)}), Hint::object);
 }
@@ -189,14 +201,16 @@ Statement Composer::call(const Callable& callable) {
   const std::span<Operand> operands = arena_.make<Operand>(arguments + (is_method ? 1 : 0));
   for (Operand& argument : operands) {
     const bool is_coerced = callable.parameter <= Hint::any && random_.one_in(2);
-    argument = is_coerced ? scalar_operand(operands_.literals().of_type(Hint::any)) : operands_.value(callable.parameter);
+    argument = is_coerced ? scalar_operand(operands_.literals().of_type(Hint::any))
+                          : operands_.value(callable.parameter);
   }
   if (is_method) {
     const std::optional<Located> object = operands_.holding(Hint::object);
     if (!object) return new_object();
     operands[0] = place_operand(object->place);
   }
-  const Statement statement{.op = Op::call, .call_kind = callable.kind, .callee = callable.name, .operands = operands};
+  const Statement statement{
+      .op = Op::call, .call_kind = callable.kind, .callee = callable.name, .operands = operands};
   return random_.one_in(8) ? statement : store(statement, callable.result);
 }
 
@@ -214,7 +228,8 @@ Operand Composer::script() {
                               : random_.pick(swarm_.operations);
     if (!operation(op).in_script) op = Op::value;
     statement = compose(op);
-    if (random_.one_in(8)) statement = assignment(operands_.target(Hint::object), place_operand({.name = "this"}));
+    if (random_.one_in(8))
+      statement = assignment(operands_.target(Hint::object), place_operand({.name = "this"}));
     if (random_.one_in(12)) statement = assignment({.name = operands_.focus()}, operands_.value(Hint::any));
   }
   operands_.set_in_script(false);
@@ -224,8 +239,8 @@ Operand Composer::script() {
 Statement Composer::fill(std::int64_t count) {
   const Operation& row = operation(Op::zv_fill);
   const Scalar first = random_.one_in(2) ? integer_scalar(0) : operands_.literals().key();
-  return plain(Op::zv_fill, {place_operand({.name = operands_.focus()}), integer_operand(count), scalar_operand(first),
-                             integer_operand(number(row, row.parameter(3)))});
+  return plain(Op::zv_fill, {place_operand({.name = operands_.focus()}), integer_operand(count),
+                             scalar_operand(first), integer_operand(number(row, row.parameter(3)))});
 }
 
 // Part of what the last fill made: its start, its end, or every few keys.
@@ -233,10 +248,12 @@ Statement Composer::drain(const Located& array) {
   const Operand* filled = array.shape->members->last_fill;
   const std::int64_t total = filled[1].scalar.integer;
   const std::int64_t every = random_.among({1, 1, 1, 2, 3});
-  const std::int64_t count = random_.one_in(2) ? random_.between(0, total / every) : std::max<std::int64_t>(0, total / every - random_.below(3));
+  const std::int64_t count = random_.one_in(2) ? random_.between(0, total / every)
+                                               : std::max<std::int64_t>(0, total / every - random_.below(3));
   Operand first = filled[2];
   std::int64_t stride = filled[3].scalar.integer;
-  if (first.kind == Operand::Kind::scalar && first.scalar.kind == Scalar::Kind::integer && random_.one_in(2)) {
+  if (first.kind == Operand::Kind::scalar && first.scalar.kind == Scalar::Kind::integer &&
+      random_.one_in(2)) {
     first.scalar.integer = wrapping_sum(first.scalar.integer, (total - 1) * stride);
     stride = -stride;
   }
@@ -248,7 +265,8 @@ Statement Composer::drain(const Located& array) {
 Operand Composer::operand(const Operation& row, std::size_t index, const Located& subject) {
   const Parameter& parameter = row.parameter(index);
   const bool has_subject = !subject.place.name.empty() || subject.place.name_source != nullptr;
-  if (has_subject && index < row.parameters.size() && &parameter == subject_of(row)) return place_operand(subject.place);
+  if (has_subject && index < row.parameters.size() && &parameter == subject_of(row))
+    return place_operand(subject.place);
   switch (parameter.role) {
     case Role::number:
       return integer_operand(number(row, parameter));
@@ -264,8 +282,9 @@ Operand Composer::operand(const Operation& row, std::size_t index, const Located
   if (parameter.hint == Hint::integer) return position(*subject.shape);
   if (parameter.hint == Hint::key && !random_.one_in(8)) {
     if (row.family == Family::bulk && random_.one_in(2)) return integer_operand(subject.shape->size);
-    return scalar_operand(row.op == Op::array_key_exists || random_.one_in(3) ? operands_.key_for(*subject.shape)
-                                                                              : operands_.literals().key());
+    return scalar_operand(row.op == Op::array_key_exists || random_.one_in(3)
+                              ? operands_.key_for(*subject.shape)
+                              : operands_.literals().key());
   }
   if (row.op == Op::array_splice && !random_.one_in(4)) return operands_.array_literal();
   if (row.syntax == Syntax::cast) {
@@ -278,7 +297,8 @@ Operand Composer::operand(const Operation& row, std::size_t index, const Located
 
 // An offset or a length, within the subject or just past either end.
 Operand Composer::position(const Shape& subject) {
-  if (random_.one_in(16)) return scalar_operand(operands_.literals().of_type(random_.one_in(2) ? Hint::none : Hint::integer));
+  if (random_.one_in(16))
+    return scalar_operand(operands_.literals().of_type(random_.one_in(2) ? Hint::none : Hint::integer));
   const std::int64_t size = subject.size;
   const std::int64_t distance = random_.among({random_.between(0, 2), random_.between(0, size + 1), size});
   return integer_operand(random_.one_in(4) ? -distance : distance);
@@ -305,13 +325,16 @@ std::int64_t Composer::number(const Operation& row, const Parameter& parameter) 
     case Op::zv_calloc:
       // A product that wraps, or a small one.
       if (&parameter != &row.parameter(1)) break;
-      return random_.one_in(8) ? (parameter.max >> random_.between(1, 8)) + random_.below(3) : random_.below(5);
+      return random_.one_in(8) ? (parameter.max >> random_.between(1, 8)) + random_.below(3)
+                               : random_.below(5);
     default:
       break;
   }
   if (parameter.max < 32) return random_.between(parameter.min, parameter.max);
   if (row.family == Family::heap) return up_to(std::int64_t{scale_} * bytes_per_element);
-  return up_to(row.op == Op::zv_reserve ? std::int64_t{scale_} * 4 : row.op == Op::zv_nest ? scale_ / 4 + 1 : scale_);
+  return up_to(row.op == Op::zv_reserve ? std::int64_t{scale_} * 4
+               : row.op == Op::zv_nest  ? scale_ / 4 + 1
+                                        : scale_);
 }
 
 std::int64_t Composer::handle(Family family, bool should_be_open) {
@@ -319,7 +342,8 @@ std::int64_t Composer::handle(Family family, bool should_be_open) {
   for (std::int64_t step = 0; should_be_open && step < handle_count; ++step) {
     const std::int64_t candidate = (drawn + step) % handle_count;
     if (!guess_.is_open(family, candidate)) continue;
-    if (family == Family::cursor && guess_.walked_by(candidate) != "this") operands_.set_focus(guess_.walked_by(candidate));
+    if (family == Family::cursor && guess_.walked_by(candidate) != "this")
+      operands_.set_focus(guess_.walked_by(candidate));
     return candidate;
   }
   return drawn;

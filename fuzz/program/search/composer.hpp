@@ -17,7 +17,11 @@ namespace zvfuzz {
 class Composer {
  public:
   Composer(Arena& arena, Random& random, const Swarm& swarm, const Guess& guess)
-      : arena_(arena), random_(random), swarm_(swarm), guess_(guess), operands_(arena, random, swarm, guess) {}
+      : arena_(arena),
+        random_(random),
+        swarm_(swarm),
+        guess_(guess),
+        operands_(arena, random, swarm, guess) {}
 
   // A statement of that operation or, if it needs an array, object or handle that is not there, one that
   // makes it.

@@ -14,18 +14,23 @@ constexpr std::uint32_t largest_size = 1U << 24;
 // Copying this many bytes costs about as much as touching one element.
 constexpr std::uint32_t bytes_per_element = 64;
 
-std::size_t slot_of(std::string_view name) { return name.empty() ? 0 : static_cast<unsigned char>(name[0]) % 32; }
+std::size_t slot_of(std::string_view name) {
+  return name.empty() ? 0 : static_cast<unsigned char>(name[0]) % 32;
+}
 
 // Spares the call to memcmp, which the sanitizers and libFuzzer both intercept.
 bool looks_equal(const Scalar& left, const Scalar& right) {
-  if (left.kind != Scalar::Kind::string) return left.integer == right.integer && right.kind != Scalar::Kind::string;
+  if (left.kind != Scalar::Kind::string)
+    return left.integer == right.integer && right.kind != Scalar::Kind::string;
   return right.kind == Scalar::Kind::string && left.text.size() == right.text.size() &&
-         (left.text.empty() || (left.text.front() == right.text.front() && left.text.back() == right.text.back()));
+         (left.text.empty() ||
+          (left.text.front() == right.text.front() && left.text.back() == right.text.back()));
 }
 
 Shape shape_of(const Scalar& literal) {
   static constexpr std::array types{Hint::none, Hint::boolean, Hint::integer, Hint::real, Hint::string};
-  return {types[static_cast<std::size_t>(literal.kind)], static_cast<std::uint32_t>(literal.text.size()), &literal};
+  return {types[static_cast<std::size_t>(literal.kind)], static_cast<std::uint32_t>(literal.text.size()),
+          &literal};
 }
 
 std::uint32_t grown(std::uint32_t size, std::uint64_t more) {
@@ -56,7 +61,8 @@ void renumber(Shape& array) {
 
 void remove(Shape& container, Members::Member* member) {
   if (member != nullptr) *member = container.members->slots[--container.members->used];
-  if (member != nullptr || container.size > container.members->used) container.size -= container.size > 0 ? 1 : 0;
+  if (member != nullptr || container.size > container.members->used)
+    container.size -= container.size > 0 ? 1 : 0;
 }
 
 }  // namespace
@@ -354,7 +360,8 @@ void Guess::track_handle(const Statement& statement) {
       work_ += number(statement, 1) / bytes_per_element;
       break;
     case Op::zv_calloc:
-      work_ += std::min<std::uint64_t>(number(statement, 1) * number(statement, 2), largest_size) / bytes_per_element;
+      work_ += std::min<std::uint64_t>(number(statement, 1) * number(statement, 2), largest_size) /
+               bytes_per_element;
       break;
     case Op::zv_addref:
     case Op::zv_strdup:

@@ -19,15 +19,31 @@ constexpr std::string_view letters = "abcdefghijklmnopqrstuvwxyz";
 constexpr std::size_t longest_integer = 20;
 
 // The limits of integer keys, and what only looks like a number.
-constexpr std::array odd_numbers{
-    "-0"sv, "00"sv, "-"sv, "."sv, "-."sv, "1e"sv, "0x1"sv, "1e1000"sv, "-1e1000"sv, "1e-1000"sv, "INF"sv, "NAN"sv,
-    " "sv, ""sv, "9223372036854775808"sv, "9223372036854775809"sv, "-9223372036854775809"sv,
-    "18446744073709551616"sv, "18446744073709551617"sv, "99999999999999999999"sv, "100000000000000000000000"sv};
+constexpr std::array odd_numbers{"-0"sv,
+                                 "00"sv,
+                                 "-"sv,
+                                 "."sv,
+                                 "-."sv,
+                                 "1e"sv,
+                                 "0x1"sv,
+                                 "1e1000"sv,
+                                 "-1e1000"sv,
+                                 "1e-1000"sv,
+                                 "INF"sv,
+                                 "NAN"sv,
+                                 " "sv,
+                                 ""sv,
+                                 "9223372036854775808"sv,
+                                 "9223372036854775809"sv,
+                                 "-9223372036854775809"sv,
+                                 "18446744073709551616"sv,
+                                 "18446744073709551617"sv,
+                                 "99999999999999999999"sv,
+                                 "100000000000000000000000"sv};
 
 // Names that are mangled, reserved or no identifiers.
-constexpr std::array odd_names{""sv,     "this"sv,   "0"sv,         "7"sv,
-                               "-1"sv,   "07"sv,     "a b"sv,       "\0"sv,
-                               "\0a"sv,  "\xc3\xa9"sv, "\0*\0kind"sv, "\0Record\0secret"sv};
+constexpr std::array odd_names{""sv,    "this"sv, "0"sv,   "7"sv,        "-1"sv,        "07"sv,
+                               "a b"sv, "\0"sv,   "\0a"sv, "\xc3\xa9"sv, "\0*\0kind"sv, "\0Record\0secret"sv};
 
 Scalar boolean_scalar(bool value) { return {.kind = Scalar::Kind::boolean, .integer = value ? 1 : 0}; }
 Scalar real_scalar(double value) { return {.kind = Scalar::Kind::real, .real = value}; }
@@ -77,7 +93,8 @@ Scalar Literals::near(const Scalar& original) {
       return real_scalar(static_cast<double>(original.integer));
     case 2:
     case 3:
-      return integer_scalar(original.integer ^ (std::int64_t{1} << random_.among({8, 16, 31, 32, 32, 33, 63})));
+      return integer_scalar(original.integer ^
+                            (std::int64_t{1} << random_.among({8, 16, 31, 32, 32, 33, 63})));
     default:
       return integer_scalar(wrapping_sum(original.integer, random_.among({-2, -1, -1, 1, 1, 2})));
   }
@@ -103,7 +120,8 @@ std::int64_t Literals::integer() {
 }
 
 std::int64_t Literals::boundary() {
-  const std::uint64_t power = std::uint64_t{1} << random_.among({0, 7, 8, 15, 16, 31, 32, 53, 62, 63, 63, 63});
+  const std::uint64_t power = std::uint64_t{1}
+                              << random_.among({0, 7, 8, 15, 16, 31, 32, 53, 62, 63, 63, 63});
   const auto edge = static_cast<std::int64_t>(random_.one_in(3) ? 0 - power : power);
   return wrapping_sum(edge, random_.among({-2, -1, -1, 0, 0, 1}));
 }
@@ -113,13 +131,15 @@ double Literals::real() {
   const double sign = random_.one_in(4) ? -1 : 1;
   switch (random_.below(6)) {
     case 0:
-      return sign * random_.among({0.0, 0.0, Limits::infinity(), Limits::max(), Limits::denorm_min(), 0.1 + 0.2});
+      return sign *
+             random_.among({0.0, 0.0, Limits::infinity(), Limits::max(), Limits::denorm_min(), 0.1 + 0.2});
     case 1:
       return random_.one_in(3) ? Limits::quiet_NaN() : static_cast<double>(boundary());
     case 2:
       return sign * random_.among({1e-5, 1e-4, 1.5e-7, 1e13, 1e14, 1e15, 1e16, 1e17, 1e19, 1.5e25, 1e100});
     case 3:
-      return std::ldexp(sign * static_cast<double>(random_.bits() >> 11), static_cast<int>(random_.between(-80, 30)));
+      return std::ldexp(sign * static_cast<double>(random_.bits() >> 11),
+                        static_cast<int>(random_.between(-80, 30)));
     default:
       return sign * random_.below(std::size_t{4} * swarm_.key_range) / 4;
   }
@@ -177,15 +197,17 @@ std::string_view Literals::word() {
 
 std::string_view Literals::near_numeric() {
   if (random_.one_in(4)) return random_.pick(odd_numbers);
-  const std::string_view prefix = random_.among({""sv, ""sv, ""sv, "0"sv, "+"sv, "-"sv, " "sv, "\n"sv, "-0"sv});
-  const std::string_view suffix = random_.among({""sv, ""sv, " "sv, "\t"sv, "\0"sv, "0"sv, "x"sv, ":"sv, "/"sv});
+  const std::string_view prefix =
+      random_.among({""sv, ""sv, ""sv, "0"sv, "+"sv, "-"sv, " "sv, "\n"sv, "-0"sv});
+  const std::string_view suffix =
+      random_.among({""sv, ""sv, " "sv, "\t"sv, "\0"sv, "0"sv, "x"sv, ":"sv, "/"sv});
   return numbered(prefix, random_.one_in(4) ? boundary() : integer(), suffix);
 }
 
 std::string_view Literals::real_text() {
   const std::string_view prefix = random_.among({""sv, ""sv, ""sv, "."sv, "-."sv, "0."sv, "1e"sv, " "sv});
-  const std::string_view suffix =
-      random_.among({""sv, "."sv, ".0"sv, ".5"sv, "e3"sv, "E-2"sv, "e+19"sv, "e"sv, "e+"sv, ".5x"sv, ".0 "sv});
+  const std::string_view suffix = random_.among(
+      {""sv, "."sv, ".0"sv, ".5"sv, "e3"sv, "E-2"sv, "e+19"sv, "e"sv, "e+"sv, ".5x"sv, ".0 "sv});
   return numbered(prefix, integer(), suffix);
 }
 

@@ -22,7 +22,8 @@ inline std::int64_t wrapping_sum(std::int64_t left, std::int64_t right) {
 
 class Literals {
  public:
-  Literals(Arena& arena, Random& random, const Swarm& swarm) : arena_(arena), random_(random), swarm_(swarm) {}
+  Literals(Arena& arena, Random& random, const Swarm& swarm)
+      : arena_(arena), random_(random), swarm_(swarm) {}
 
   Scalar key();
   Scalar value();

@@ -12,8 +12,9 @@ constexpr Place name_place{.name = name_variable};
 
 bool is_identifier(std::string_view text) {
   const auto is_letter = [](char byte) { return byte >= 'a' && byte <= 'z'; };
-  return !text.empty() && is_letter(text[0]) &&
-         std::ranges::all_of(text, [&](char byte) { return is_letter(byte) || (byte >= '0' && byte <= '9'); });
+  return !text.empty() && is_letter(text[0]) && std::ranges::all_of(text, [&](char byte) {
+    return is_letter(byte) || (byte >= '0' && byte <= '9');
+  });
 }
 
 bool is_bare_this(const Place& place) { return place.steps.empty() && place.name == "this"; }
@@ -46,7 +47,8 @@ Located Operands::start() {
 
 bool Operands::descend(Located& located) {
   const Shape& shape = *located.shape;
-  if (!shape.is_container() || shape.members->used == 0 || located.place.steps.size() >= longest_path) return false;
+  if (!shape.is_container() || shape.members->used == 0 || located.place.steps.size() >= longest_path)
+    return false;
   const Members::Member& member = random_.pick(shape.members->known());
   located = {with_key(located, member.key), member.shape};
   return true;
@@ -59,7 +61,8 @@ Located Operands::container() {
     descend(located);
     return located;
   }
-  for (int tries = 0; tries < 3 && !located.shape->is_container() && located.shape->type != Hint::none; ++tries) {
+  for (int tries = 0; tries < 3 && !located.shape->is_container() && located.shape->type != Hint::none;
+       ++tries) {
     located = variable(focus_ = container_variable());
   }
   while (!is_pinned_ && random_.percent(swarm_.nesting)) {
@@ -78,7 +81,8 @@ std::optional<Located> Operands::holding(Hint type) {
   const bool is_container = type == Hint::array || type == Hint::object;
   for (int tries = 0; tries < 4; ++tries) {
     Located located = tries == 0 || is_pinned_ ? start() : variable(container_variable());
-    if (!is_container && random_.one_in(3)) located = variable(type == Hint::string ? string_variable : scalar_variable);
+    if (!is_container && random_.one_in(3))
+      located = variable(type == Hint::string ? string_variable : scalar_variable);
     std::optional<Located> found;
     do {
       if (located.shape->type == type) found = located;
@@ -100,13 +104,15 @@ Place Operands::writable(bool may_append) {
   if (may_append && parent.shape->type != Hint::object && random_.percent(swarm_.appends)) {
     return with_step(parent.place, {});
   }
-  return with_key(parent, random_.percent(swarm_.overwrites) ? key_for(*parent.shape) : new_key(*parent.shape));
+  return with_key(parent,
+                  random_.percent(swarm_.overwrites) ? key_for(*parent.shape) : new_key(*parent.shape));
 }
 
 Place Operands::target(Hint type) {
   if (is_pinned_) return writable(true);
   if (type == Hint::array || type == Hint::object) {
-    return random_.percent(std::max(swarm_.containers, 25U)) ? writable(true) : variable(container_variable()).place;
+    return random_.percent(std::max(swarm_.containers, 25U)) ? writable(true)
+                                                             : variable(container_variable()).place;
   }
   if (random_.percent(swarm_.wild)) return variable(container_variable()).place;
   if (!random_.one_in(type == Hint::string ? 5 : 12)) return writable(true);
@@ -143,7 +149,8 @@ Scalar Operands::key_for(const Shape& container) {
   const Members& members = *container.members;
   if (members.last_fill != nullptr && !random_.one_in(3)) return filled_key(members.last_fill);
   if (container.size > members.used && members.next_key > 0 && random_.one_in(2)) {
-    return integer_scalar(members.next_key - random_.between(1, std::min<std::int64_t>(members.next_key, container.size)));
+    return integer_scalar(members.next_key -
+                          random_.between(1, std::min<std::int64_t>(members.next_key, container.size)));
   }
   if (members.used == 0) return new_key(container);
   // The ends are where positions rest and where a table trims itself.
@@ -171,7 +178,8 @@ Scalar Operands::new_key(const Shape& container) {
 Scalar Operands::filled_key(const Operand* fill) {
   const std::int64_t count = fill[1].scalar.integer;
   const Scalar& first = fill[2].scalar;
-  const std::int64_t index = random_.one_in(3) ? random_.among({std::int64_t{0}, count - 1, count}) : random_.between(0, count);
+  const std::int64_t index =
+      random_.one_in(3) ? random_.among({std::int64_t{0}, count - 1, count}) : random_.between(0, count);
   const std::int64_t offset = index * fill[3].scalar.integer;
   if (first.kind == Scalar::Kind::string) return string_scalar(literals_.numbered(first.text, offset));
   return integer_scalar(wrapping_sum(first.integer, offset));
@@ -179,10 +187,12 @@ Scalar Operands::filled_key(const Operand* fill) {
 
 Operand Operands::value(Hint type) {
   if (type == Hint::any) return any_value();
-  if (random_.percent(swarm_.wild)) return random_.one_in(2) ? any_value() : scalar_operand(literals_.of_type(Hint::any));
+  if (random_.percent(swarm_.wild))
+    return random_.one_in(2) ? any_value() : scalar_operand(literals_.of_type(Hint::any));
   const bool has_literal = type != Hint::object && type != Hint::resource;
   if (!has_literal || random_.percent(type == Hint::array ? 85 : type == Hint::string ? 60 : 10)) {
-    if (const auto found = holding(type == Hint::key ? Hint::string : type)) return place_operand(found->place);
+    if (const auto found = holding(type == Hint::key ? Hint::string : type))
+      return place_operand(found->place);
   }
   return type == Hint::array ? array_literal() : scalar_operand(literals_.of_type(type));
 }
@@ -195,8 +205,9 @@ Operand Operands::any_value() {
     return in_script_ && random_.one_in(2) ? place_operand({.name = "this"}) : place_operand(located.place);
   }
   if (!random_.one_in(6)) return scalar_operand(literals_.value());
-  return place_operand(random_.one_in(3) ? variable(random_.among({scalar_variable, string_variable, name_variable})).place
-                                         : existing());
+  return place_operand(random_.one_in(3)
+                           ? variable(random_.among({scalar_variable, string_variable, name_variable})).place
+                           : existing());
 }
 
 Operand Operands::array_literal(unsigned depth) {

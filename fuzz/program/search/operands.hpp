@@ -24,7 +24,9 @@ struct Located {
   const Shape* shape;  // never null
 };
 
-inline Operand scalar_operand(const Scalar& scalar) { return {.kind = Operand::Kind::scalar, .scalar = scalar}; }
+inline Operand scalar_operand(const Scalar& scalar) {
+  return {.kind = Operand::Kind::scalar, .scalar = scalar};
+}
 inline Operand place_operand(const Place& place) { return {.kind = Operand::Kind::place, .place = place}; }
 
 class Operands {

@@ -21,7 +21,9 @@ class Random {
   }
 
   // 0 if the bound is. Bounds stay below 2^32.
-  std::uint32_t below(std::size_t bound) { return static_cast<std::uint32_t>(((bits() >> 32) * bound) >> 32); }
+  std::uint32_t below(std::size_t bound) {
+    return static_cast<std::uint32_t>(((bits() >> 32) * bound) >> 32);
+  }
   // Both ends included.
   std::int64_t between(std::int64_t low, std::int64_t high) {
     return low + below(static_cast<std::size_t>(high - low) + 1);

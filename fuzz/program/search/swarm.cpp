@@ -47,7 +47,8 @@ using FamilyWeights = std::array<unsigned, family_count>;
 const FamilyWeights& family_scales() {
   static const FamilyWeights scales = [] {
     FamilyWeights sums{};
-    for (const Operation& row : operations()) sums[static_cast<std::size_t>(row.family)] += weight_in_family(row.op);
+    for (const Operation& row : operations())
+      sums[static_cast<std::size_t>(row.family)] += weight_in_family(row.op);
     for (unsigned& sum : sums) sum = 4096 / sum;
     return sums;
   }();
