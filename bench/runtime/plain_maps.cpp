@@ -32,6 +32,9 @@ struct Hash {
 template <class Key>
 using Stored = std::conditional_t<std::is_same_v<Key, std::string_view>, std::string, Key>;
 
+// An adapter must add no call of its own.
+#pragma clang attribute push([[gnu::always_inline]], apply_to = function)
+
 struct PlainMap {
   // The keyed rows intern each text once and never compare symbols from two calls.
   static const Symbol* intern(std::string_view text) {
@@ -55,6 +58,8 @@ struct PlainMap {
     return total;
   }
 };
+
+#pragma clang attribute pop
 
 struct Boost : PlainMap {
   static constexpr const char* name = "boost";

@@ -55,6 +55,9 @@ zend_class_entry* declare_node_class() {
 zend_class_entry* node_class = nullptr;
 zend_function* array_merge_function = nullptr;
 
+// An adapter must add no call of its own.
+#pragma clang attribute push([[gnu::always_inline]], apply_to = function)
+
 struct Zend {
   static constexpr const char* name = "zend";
 
@@ -223,6 +226,8 @@ struct Zend {
     return value;
   }
 };
+
+#pragma clang attribute pop
 
 // zv_benchmark(string ...$arguments): never
 void run_benchmark(zend_execute_data* execute_data, zval* /*return_value*/) {

@@ -16,6 +16,9 @@ struct NodeClass : zv::ClassEntry {
 
 const NodeClass node_class;
 
+// An adapter must add no call of its own.
+#pragma clang attribute push([[gnu::always_inline]], apply_to = function)
+
 struct Zv {
   static constexpr const char* name = "zv";
 
@@ -106,6 +109,8 @@ struct Raw : Zv {
     return total;
   }
 };
+
+#pragma clang attribute pop
 
 void add_raw_rows(Suite& suite) {
   using L = ListWorkload<Raw>;
