@@ -42,7 +42,7 @@ Value Cursor::step() {
 }
 
 void Cursor::close() {
-  if (home_ != nullptr) std::exchange(home_, nullptr)->marks.erase(mark_id_);
+  if (home_ != nullptr) std::exchange(home_, nullptr)->marks.erase(std::exchange(mark_id_, 0));
   // Destroyed in reverse: the variable first.
   const Value element = std::move(element_);
   const Value variable = std::move(variable_);

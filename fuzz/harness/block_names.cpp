@@ -14,7 +14,7 @@ constexpr std::size_t longest_path = 12;
 constexpr std::size_t most_holders = 4;
 
 std::string abbreviate(std::string_view text) {
-  return quote(text.substr(0, longest_text)) + (text.size() > longest_text ? "..." : "");
+  return quote_as_dump(text.substr(0, longest_text)) + (text.size() > longest_text ? "..." : "");
 }
 
 std::string bare_or_braced(std::string_view name) {

@@ -39,7 +39,7 @@ Finding output_mismatch(std::string_view expected, std::string_view actual) {
   const auto line = [&](std::string_view text) {
     constexpr std::size_t longest = 80;
     text.remove_prefix(std::max(line_start, same - std::min(same, longest / 2)));
-    return quote(text.substr(0, std::min(text.find('\n'), longest)));
+    return quote_as_dump(text.substr(0, std::min(text.find('\n'), longest)));
   };
   return difference("output",
                     "var_dump differs at line " + std::to_string(std::ranges::count(shared, '\n') + 1),

@@ -75,7 +75,7 @@ std::string describe(const Summary& summary) {
     case Type::real:
       return "float(" + print(Scalar{.kind = Scalar::Kind::real, .real = cell.real()}) + ")";
     case Type::string:
-      return "string(" + std::to_string(summary.bits) + ") " + quote(text) +
+      return "string(" + std::to_string(summary.bits) + ") " + quote_as_dump(text) +
              (text.size() < summary.bits ? "..." : "");
     case Type::array:
       return "array(" + std::to_string(summary.bits) + ")";

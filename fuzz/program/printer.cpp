@@ -220,6 +220,8 @@ std::string quote(std::string_view bytes) {
   return std::ranges::all_of(bytes, is_printable) ? single_quoted(bytes) : double_quoted(bytes);
 }
 
+std::string quote_as_dump(std::string_view bytes) { return double_quoted(bytes); }
+
 std::string print(std::span<const Statement> statements) {
   std::string text = "<?php\n";
   for (const Statement& statement : statements) text += print(statement) + '\n';

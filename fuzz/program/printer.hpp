@@ -19,6 +19,8 @@ std::string print(const Place& place);
 std::string print(const Scalar& scalar);
 // A PHP string literal.
 std::string quote(std::string_view bytes);
+// The same, always in double quotes, as var_dump shows a string.
+std::string quote_as_dump(std::string_view bytes);
 
 // Appends PHP to `text`. An export overrides the parts that it writes differently.
 class Printer {

@@ -5,3 +5,6 @@ add_library(zvfuzz_zv_subject STATIC
   "${CMAKE_CURRENT_SOURCE_DIR}/zv_subject.cpp"
 )
 target_link_libraries(zvfuzz_zv_subject PUBLIC zvfuzz_harness PRIVATE zv_example)
+
+add_library(zvfuzz_flat_subject STATIC flat_subject.cpp)
+target_link_libraries(zvfuzz_flat_subject PUBLIC zvfuzz_harness)

@@ -125,6 +125,8 @@ void settle_ties(const Array& array, Items items, Item* spare) {
 template <auto operand>
 void sort_by(Array& array, Array::Keys keys) {
   const std::size_t count = array.size();
+  // As in PHP, a lone element that keeps its key keeps the internal pointer too.
+  if (count == 1 && keys == Array::Keys::Keep) return array.separate();
   detail::Scratch<Item, 2 * few_items> scratch;
   scratch.reserve(2 * count);
   const Items items(scratch.data(), count);

@@ -22,6 +22,9 @@ bool is_name_byte(char c) noexcept {
   return (byte | 0x20U) - 'a' < 26 || is_digit(c) || c == '_' || byte >= 0x80;
 }
 
+// A table with no variables may still be the immutable empty array, and separating that could fail.
+bool has_own_table(const Array& variables) noexcept { return !variables.empty(); }
+
 }  // namespace
 
 bool is_variable_name(std::string_view name) noexcept {
@@ -45,7 +48,7 @@ Value& SymbolTable::find_or_insert(std::string_view name) const {
 }
 
 Value* SymbolTable::find_for_write(std::string_view name) const {
-  return variables_->find_for_write(Key::verbatim(name));
+  return has_own_table(*variables_) ? variables_->find_for_write(Key::verbatim(name)) : nullptr;
 }
 
 Value SymbolTable::reference(std::string_view name) const {
@@ -72,7 +75,9 @@ void SymbolTable::bind_global(std::string_view name) const {
   }
 }
 
-void SymbolTable::unset(std::string_view name) const { variables_->erase(Key::verbatim(name)); }
+void SymbolTable::unset(std::string_view name) const {
+  if (has_own_table(*variables_)) variables_->erase(Key::verbatim(name));
+}
 
 Scope::Scope(Value self) noexcept
     : caller_(std::exchange(Request::current().active_scope, this)), self_(std::move(self)) {}

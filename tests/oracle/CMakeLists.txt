@@ -1,0 +1,1 @@
+zvfuzz_add_test(oracle_test SOURCES ordered_map_test.cpp LIBRARIES zvfuzz_oracle)

@@ -1,0 +1,1 @@
+zvfuzz_add_test(subjects_test SOURCES flat_subject_test.cpp LIBRARIES zvfuzz_flat_subject)
