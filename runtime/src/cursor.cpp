@@ -99,7 +99,7 @@ std::optional<Value> Cursor::next() {
   if (at_end) return std::nullopt;
 
   mark->position = slot + 1;
-  array.info |= flag::links;
+  array.info |= flag::for_element(Type::Reference);
   wrap_in_reference(array.value_at(slot), reference);
   const Key key = array.key_at(slot);
   Value owned_key = key.is_int() ? Value(key.integer()) : Value(key.string());

@@ -18,7 +18,7 @@ constexpr std::size_t root_period = std::size_t{1} << (32 - flag::root_shift);
 // Destructors can make new garbage with destructors for ever.
 constexpr int destructor_rounds = 2;
 
-bool is_node(const Counted* block) noexcept { return block->has(flag::links) && !block->is_immutable(); }
+bool is_node(const Counted* block) noexcept { return block->has(flag::nests) && !block->is_immutable(); }
 
 bool is_pending(const Counted* node) noexcept {
   return node->type() == Type::Object && node->has(flag::pending);

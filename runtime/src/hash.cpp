@@ -16,19 +16,6 @@ std::uint64_t mix_16(const char* bytes, std::uint64_t secret, std::uint64_t chai
   return fold_multiply(load<std::uint64_t>(bytes) ^ secret, load<std::uint64_t>(bytes + 8) ^ chain);
 }
 
-// More than 16 bytes, in two chains that the processor can run side by side.
-std::uint64_t mix_long(const char* bytes, std::size_t size, std::uint64_t start) noexcept {
-  const char* const last = bytes + size - 16;
-  std::uint64_t even = start;
-  std::uint64_t odd = start;
-  for (; bytes + 16 < last; bytes += 32) {
-    even = mix_16(bytes, hash_key.secret[0], even);
-    odd = mix_16(bytes + 16, hash_key.secret[3], odd);
-  }
-  if (bytes < last) even = mix_16(bytes, hash_key.secret[0], even);
-  return even + mix_16(last, hash_key.secret[3], odd);
-}
-
 // SplitMix64: any seed, 0 included, gives secrets with no pattern in their bits.
 std::uint64_t next_secret(std::uint64_t& seed) noexcept {
   std::uint64_t word = seed += 0x9E3779B97F4A7C15;
@@ -40,14 +27,6 @@ std::uint64_t next_secret(std::uint64_t& seed) noexcept {
 // In the order of HashMode.
 constexpr std::uint32_t hash_masks[] = {~string_bit, 0xFF000000, 0x00FFFFFF & ~string_bit, 0,
                                         0xFF000000 | slots_per_group};
-
-[[gnu::always_inline]] inline std::uint32_t hash_inline(std::string_view bytes) noexcept {
-  // The length enters under a secret, so that no choice of bytes can cancel it.
-  const std::uint64_t start = hash_key.secret[1] + bytes.size() * hash_key.secret[2];
-  if (bytes.size() > 16) return finish_hash(mix_long(bytes.data(), bytes.size(), start)) | string_bit;
-  const ShortBytes words(bytes.data(), bytes.size());
-  return finish_hash(fold_multiply(words.head ^ hash_key.secret[0], words.tail ^ start)) | string_bit;
-}
 
 }  // namespace
 
@@ -63,7 +42,19 @@ void start_hashing(const RequestOptions& options) noexcept {
   hash_key.mask = hash_masks[static_cast<unsigned>(options.hash_mode)];
 }
 
-std::uint32_t hash_bytes(std::string_view bytes) noexcept { return hash_inline(bytes); }
+// More than 16 bytes, in two chains that the processor can run side by side.
+std::uint64_t mix_long(std::string_view bytes, std::uint64_t start) noexcept {
+  const char* next = bytes.data();
+  const char* const end = next + bytes.size();
+  std::uint64_t even = start;
+  std::uint64_t odd = start;
+  for (; end - next > 32; next += 32) {
+    even = mix_16(next, hash_key.secret[0], even);
+    odd = mix_16(next + 16, hash_key.secret[3], odd);
+  }
+  const char* const tail = bytes.size() > 32 ? end - 32 : next;
+  return mix_16(tail, hash_key.secret[0], even) + mix_16(end - 16, hash_key.secret[3], odd);
+}
 
 std::uint32_t hash_and_cache(StringData* string) noexcept {
   const std::uint32_t hash = hash_bytes(string->view());
@@ -78,7 +69,7 @@ bool same_bytes(const StringData* left, const StringData* right) noexcept {
 
 Value* ArrayData::find_bytes(std::string_view key) const noexcept {
   if (is_packed()) return nullptr;
-  const std::uint32_t hash = hash_inline(key);
+  const std::uint32_t hash = hash_bytes(key);
   return value_of(probe(hash, BytesMatcher{key, hash}));
 }
 

@@ -18,6 +18,7 @@ constexpr std::size_t max_chunk = std::size_t{4} << 20;
 // Blocks this large start on a cache line, since an array's index does.
 constexpr std::size_t min_aligned_block = 512;
 constexpr std::size_t cache_line = 64;
+constexpr std::size_t run_size = 4096;
 
 #ifdef NDEBUG
 constexpr bool always_track = under_asan;
@@ -45,8 +46,13 @@ void* carve(SizeClass size_class) {
     heap.unused_size -= heap.unused_size % cache_line;
   }
   if (size > heap.unused_size) add_chunk();
-  heap.unused_size -= size;
-  return std::exchange(heap.unused, heap.unused + size);
+  // Once a request has outgrown its first chunk, blocks of one class come in runs, which prefetch well.
+  const std::size_t run = heap.chunk_bytes > min_chunk ? std::clamp(run_size, size, heap.unused_size) : size;
+  const std::size_t taken = run - run % size;
+  char* const first = std::exchange(heap.unused, heap.unused + taken);
+  heap.unused_size -= taken;
+  for (char* block = heap.unused - size; block != first; block -= size) give_small(block, size_class);
+  return first;
 }
 
 void* take_block(SizeClass size_class) {

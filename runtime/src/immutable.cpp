@@ -89,7 +89,7 @@ Array Array::freeze() const { return is_immutable() ? *this : Freezer().freeze(*
 // Each block gets back one count, which the table that lists it then releases.
 void detail::release_immutables() noexcept {
   for (const Element element : *state.frozen) {
-    element.value.counted()->info &= ~(flag::links | flag::string_keys);
+    element.value.counted()->info &= ~(flag::links | flag::counted_keys);
     element.value.counted()->refcount = 1;
   }
   *state.frozen = Array();

@@ -23,7 +23,7 @@ class Verdict {
 void check_elements(const ArrayData& array, Verdict& verdict) noexcept {
   std::uint32_t count = 0;
   std::int64_t skipped_until = 0;
-  bool counted = false;
+  std::uint32_t needed = 0;
   for (std::uint32_t slot = 0; slot < array.used; ++slot) {
     const Value& value = array.value_at(slot);
     if (value.is_undef()) {
@@ -31,12 +31,12 @@ void check_elements(const ArrayData& array, Verdict& verdict) noexcept {
       continue;
     }
     ++count;
-    counted |= value.is_counted();
+    needed |= flag::for_element(value.type());
     verdict.expect(slot >= skipped_until, "a hole skips an element");
     verdict.expect(!value.deref().is_reference(), "a reference holds a reference");
   }
   verdict.expect(count == array.count, "the count is not the number of elements");
-  verdict.expect(counted <= array.has(flag::links), "an array that claims to hold only scalars does not");
+  verdict.expect((array.info & needed) == needed, "the array holds a type that its flags rule out");
   if (array.used == 0) return;
   verdict.expect(!array.value_at(array.used - 1).is_undef(), "the last slot is a hole");
   if (array.is_packed())
@@ -60,13 +60,14 @@ std::size_t check_entry(const ArrayData& array, const Entry& entry, Verdict& ver
   if (entry.has_string_key()) {
     const std::uint32_t hash = hash_bytes(entry.string->view());
     verdict.expect(hash == hash_string(entry.string), "a string key's cached hash is stale");
-    verdict.expect(array.has(flag::string_keys), "an array that claims to have no string key has one");
+    verdict.expect((array.info & key_flags(entry.string)) == key_flags(entry.string),
+                   "the array has a string key that its flags rule out");
     verdict.expect(array.probe(hash, StringMatcher{entry.string, hash}, where) == &entry,
                    "the index does not lead to a string key");
   } else {
     const std::uint32_t hash = hash_int(entry.integer);
     verdict.expect(hash == entry.hash(), "an integer key's hash is wrong");
-    verdict.expect(array.has(flag::int_keys), "an array that claims to have no integer key has one");
+    verdict.expect(array.has(flag::int_keys), "the array has an integer key that its flags rule out");
     verdict.expect(std::min<std::int64_t>(entry.integer, INT64_MAX - 1) < array.next_key,
                    "the next key is not past every integer key");
     verdict.expect(array.probe(hash, IntMatcher{entry.integer}, where) == &entry,
@@ -87,7 +88,7 @@ void check_index(const ArrayData& array, Verdict& verdict) noexcept {
   std::size_t tags = 0;
   std::size_t overflow = 0;
   if (array.is_tiny()) {
-    tags = tiny_capacity - std::popcount(match_8(&array.tiny_tags(), 0));
+    tags = tiny_capacity - std::popcount(array.tiny_tags().match_empty());
   } else {
     for (std::uint32_t at = 0; at < array.capacity; at += slots_per_group) {
       tags += Group::lanes - std::popcount(array.group(at).match_empty());
@@ -109,9 +110,9 @@ Layout layout(const Array& handle) noexcept {
   const ArrayData& array = *handle.block();
   const Form hashed_form = array.is_tiny() ? Form::Tiny : Form::Indexed;
   return {.form = array.is_packed() ? Form::Packed : hashed_form,
-          .capacity = array.capacity,
+          .capacity = array.room(),
           .holes = array.used - array.count,
-          .shifted = array.has(flag::shifted),
+          .shifted = array.is_packed() && array.has(flag::shifted),
           .has_cursors = array.has(flag::marked),
           .storage = storage_of(array)};
 }
@@ -126,7 +127,7 @@ void request_blocks(std::vector<const void*>& blocks) {
 
 const char* check(const Array& handle) noexcept {
   const ArrayData& array = *handle.block();
-  if (array.used > array.capacity) return "more slots are used than there are";
+  if (array.used > array.room()) return "more slots are used than there are";
   Verdict verdict;
   check_elements(array, verdict);
   check_positions(array, verdict);

@@ -25,7 +25,7 @@ namespace {
 // The caller fills in the declared properties.
 [[gnu::always_inline]] inline ObjectData* new_object(const ClassEntry& class_entry) {
   auto* object = new (allocate_block(object_size(class_entry), BlockKind::Object))
-      ObjectData{{Type::Object, flag::links}, {}, &class_entry, ++state.last_object_id, {}};
+      ObjectData{{Type::Object, flag::nests}, {}, &class_entry, ++state.last_object_id, {}};
   if (class_entry.destructor) {
     object->info |= flag::pending;
     link_last(state.pending, *object);

@@ -14,7 +14,7 @@ class Refill {
   Refill(ArrayData& array, Storage& storage) noexcept : array_(array), old_(array) {
     close_up_positions(array);
     storage.install(array);
-    array.info &= ~(flag::string_keys | flag::int_keys);
+    array.info &= ~all_key_flags;
   }
   Refill(const Refill&) = delete;
   Refill& operator=(const Refill&) = delete;
@@ -30,7 +30,7 @@ class Refill {
 
   void push(Value value) noexcept {
     require(!value.is_undef(), "undef stored in an array");
-    if (value.is_counted()) array_.info |= flag::links;
+    array_.info |= flag::for_element(value.type());
     push_int_key(value.leak(), numbered_++);
   }
 
@@ -42,7 +42,7 @@ class Refill {
     entry.value.raw().overwrite(take(slot));
     entry.value.raw().spare = old_.entries()[slot].hash();
     entry.string = key;
-    array_.info |= flag::string_keys;
+    array_.info |= key_flags(key);
   }
   void move_renumbering(std::uint32_t slot) noexcept {
     string_key(slot) != nullptr ? move_with_key(slot) : push_int_key(take(slot), numbered_++);
@@ -102,7 +102,7 @@ class SlotReader {
   std::uint32_t slot_ = 0;
 };
 
-Value plain(Value value) noexcept {
+[[gnu::always_inline]] inline Value plain(Value value) noexcept {
   if (value.is_reference()) return value.deref();
   return value;
 }
@@ -122,13 +122,13 @@ Value shift_list(ArrayData& array) noexcept {
   return removed;
 }
 
-void follow_shift(ArrayData& array, std::int64_t next_key) noexcept {
+[[gnu::always_inline]] inline void follow_shift(ArrayData& array, std::int64_t next_key) noexcept {
   move_positions(array, [](std::uint32_t position) { return std::max(position, 1U) - 1; });
   array.pointer = 0;
   array.next_key = next_key;
 }
 
-[[gnu::noinline]] Value shift_renumbering(Array& handle) {
+Value shift_renumbering(Array& handle) {
   const std::size_t rest = handle.size() - 1;
   Storage storage(handle.block()->has(flag::string_keys), rest);
   handle.separate();
@@ -138,6 +138,18 @@ void follow_shift(ArrayData& array, std::int64_t next_key) noexcept {
   reader.move_to(refill, rest);
   follow_shift(*handle.block(), std::max<std::int64_t>(refill.next_key(), 0));
   return Value::adopt(removed);
+}
+
+// For all but a list with elements and no holes.
+[[gnu::noinline]] Value shift_table(Array& handle) {
+  if (!handle.empty() && (handle.block()->is_packed() || handle.block()->has(flag::int_keys)))
+    return shift_renumbering(handle);
+  handle.separate();
+  ArrayData& array = *handle.block();
+  if (array.count == 0) return {};
+  array.pointer = 0;
+  array.next_key = 0;
+  return remove_slot(array, array.skip_holes(0));
 }
 
 // `removed` has room, so this cannot fail.
@@ -164,19 +176,11 @@ Value Array::pop() {
 }
 
 Value Array::shift() {
-  const ArrayData& seen = *block();
-  const bool renumbers = seen.is_packed() ? seen.count != seen.used : seen.has(flag::int_keys);
-  if (seen.count != 0 && renumbers) return plain(shift_renumbering(*this));
+  if (!block()->is_packed() || block()->count != block()->used || empty()) [[unlikely]]
+    return plain(shift_table(*this));
   separate();
-  ArrayData& array = *block();
-  if (array.count == 0) return {};
-  if (array.is_packed()) {
-    follow_shift(array, array.count - 1);
-    return plain(shift_list(array));
-  }
-  array.pointer = 0;
-  array.next_key = 0;
-  return plain(remove_slot(array, array.skip_holes(0)));
+  follow_shift(*block(), block()->count - 1);
+  return plain(shift_list(*block()));
 }
 
 void Array::unshift(std::span<const Value> values) {

@@ -7,7 +7,9 @@
 namespace zv::detail {
 namespace {
 
-void free_string(Counted* string) noexcept { free_block(string, class_of(static_cast<StringData*>(string))); }
+[[gnu::always_inline]] inline void free_string(Counted* string) noexcept {
+  free_block(string, static_cast<StringData*>(string)->size_class());
+}
 
 // Gives up a count. Returns the block if that was its last and there is more to do than to free it.
 [[gnu::always_inline]] inline Counted* drop(Counted* block) noexcept {
@@ -25,9 +27,15 @@ void free_string(Counted* string) noexcept { free_block(string, class_of(static_
   return value.is_counted() ? drop(value.raw().payload.counted) : nullptr;
 }
 
-void free_array(ArrayData* array) noexcept {
+[[gnu::always_inline]] inline void free_array(ArrayData* array) noexcept {
   free_storage(*array);
   free_block(array, class_of(sizeof(ArrayData)));
+}
+
+// Freeing a string runs no code, so the keys can all go first.
+void drop_keys(const ArrayData& array) noexcept {
+  for (const Entry& entry : std::span(array.entries(), array.used))
+    if (entry.has_string_key()) drop(entry.string);
 }
 
 // Each begin() and resume() returns the next block to die, or null.
@@ -63,14 +71,11 @@ class Teardown {
   Counted* begin(ArrayData* array) noexcept {
     forget_root(array);
     if (array->has(flag::marked)) drop_marks(*array);
-    if (!array->has(flag::links | flag::string_keys)) {
-      free_array(array);
-      return nullptr;
-    }
+    if (array->has(flag::counted_keys)) drop_keys(*array);
     array->refcount = 0;
-    array->pointer = 0;
     array->next_key = reinterpret_cast<std::intptr_t>(std::exchange(innermost_, array));
-    return nullptr;
+    array->pointer = 0;
+    return resume(array);
   }
 
   Counted* begin(ObjectData* object) noexcept {
@@ -82,19 +87,21 @@ class Teardown {
     object->refcount = 0;
     object->id = 0;
     object->next = reinterpret_cast<PendingLink*>(std::exchange(innermost_, object));
-    return drop(object->dynamic.counted());
+    Counted* table = drop(object->dynamic.counted());
+    return table != nullptr ? table : resume(object);
   }
 
-  Counted* resume(ArrayData* array) noexcept {
-    const std::uint32_t used = array->used;
-    const bool packed = array->is_packed();
-    Value* const values = array->values();
-    Entry* const entries = array->entries();
-    for (std::uint32_t slot = array->pointer; slot < used; ++slot) {
-      if (!packed && entries[slot].has_string_key()) drop(entries[slot].string);
-      if (Counted* dying = drop(packed ? values[slot] : entries[slot].value)) {
-        array->pointer = slot + 1;
-        return dying;
+  [[gnu::always_inline]] Counted* resume(ArrayData* array) noexcept {
+    if (array->has(flag::links)) {
+      const std::size_t stride = array->stride();
+      const std::uint32_t used = array->used;
+      std::uint32_t slot = array->pointer;
+      for (const char* cell = static_cast<char*>(array->slots) + slot * stride; slot++ < used;
+           cell += stride) {
+        if (Counted* dying = drop(*reinterpret_cast<const Value*>(cell))) {
+          array->pointer = slot;
+          return dying;
+        }
       }
     }
     innermost_ = reinterpret_cast<Counted*>(array->next_key);
@@ -102,10 +109,14 @@ class Teardown {
     return nullptr;
   }
 
-  Counted* resume(ObjectData* object) noexcept {
+  [[gnu::always_inline]] Counted* resume(ObjectData* object) noexcept {
     const std::span<Value> declared = object->declared();
-    while (object->id < declared.size())
-      if (Counted* dying = drop(declared[object->id++])) return dying;
+    for (std::size_t next = object->id; next < declared.size();) {
+      if (Counted* dying = drop(declared[next++])) {
+        object->id = next;
+        return dying;
+      }
+    }
     innermost_ = reinterpret_cast<Counted*>(object->next);
     free_block(object, class_of(sizeof(ObjectData) + declared.size_bytes()));
     return nullptr;
@@ -120,7 +131,10 @@ class Teardown {
 
 void destroy(Counted* block) noexcept {
   require(block->refcount == 1, "release of a dead value");
-  block->type() == Type::String ? free_string(block) : tear_down(block);
+  constexpr std::uint32_t chores = flag::links | flag::counted_keys | flag::marked;
+  if (block->type() == Type::String) return free_string(block);
+  if (block->type() == Type::Array && !block->has(chores)) return free_array(static_cast<ArrayData*>(block));
+  tear_down(block);
 }
 
 }  // namespace zv::detail

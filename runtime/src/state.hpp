@@ -87,8 +87,6 @@ inline void link_last(PendingLink& list, PendingLink& link) noexcept {
 // immutable.cpp
 void release_immutables() noexcept;
 
-inline SizeClass class_of(const StringData* string) noexcept { return string->info >> flag::root_shift; }
-
 inline std::size_t object_size(const ClassEntry& class_entry) noexcept {
   return sizeof(ObjectData) + class_entry.properties().size() * sizeof(Value);
 }
@@ -97,10 +95,11 @@ inline std::size_t object_size(const ClassEntry& class_entry) noexcept {
 template <class T, BlockKind Kind>
 class Reserved {
  public:
-  explicit Reserved(bool needed = true) : memory_(needed ? allocate_block(sizeof(T), Kind) : nullptr) {}
+  [[gnu::always_inline]] explicit Reserved(bool needed = true)
+      : memory_(needed ? allocate_block(sizeof(T), Kind) : nullptr) {}
   Reserved(const Reserved&) = delete;
   Reserved& operator=(const Reserved&) = delete;
-  ~Reserved() {
+  [[gnu::always_inline]] ~Reserved() {
     if (memory_ != nullptr) free_block(memory_, class_of(sizeof(T)));
   }
 
@@ -116,7 +115,7 @@ using ReservedReference = Reserved<ReferenceData, BlockKind::Reference>;
 // Makes `cell` a reference, unless it is one.
 inline void wrap_in_reference(Value& cell, ReservedReference& memory) noexcept {
   if (cell.is_reference()) return;
-  auto* reference = new (memory.keep()) ReferenceData{{Type::Reference, flag::links}, std::move(cell)};
+  auto* reference = new (memory.keep()) ReferenceData{{Type::Reference, flag::nests}, std::move(cell)};
   cell.raw().overwrite({{.counted = reference}, Type::Reference});
 }
 

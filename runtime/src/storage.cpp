@@ -7,13 +7,15 @@ namespace zv {
 namespace detail {
 namespace {
 
+[[gnu::noinline]] void unwrap_for_copy(Value& reference, const ArrayData& source) noexcept {
+  const Value& plain = reference.unwrap_lone();
+  if (!plain.is_array() || plain.counted() != &source) reference.raw().overwrite(plain.raw());
+}
+
 // Gives the copy its own count on a value that was copied bit for bit.
-void share(Value& copied, const ArrayData& source) noexcept {
-  if (!copied.is_counted()) return;
-  if (copied.is_reference()) [[unlikely]] {
-    const Value& plain = copied.unwrap_lone();
-    if (!plain.is_array() || plain.counted() != &source) copied.raw().overwrite(plain.raw());
-  }
+[[gnu::always_inline]] inline void share(Value& copied, const ArrayData& source) noexcept {
+  if (copied.is_reference()) [[unlikely]]
+    unwrap_for_copy(copied, source);
   copied.raw().addref();
 }
 
@@ -22,9 +24,10 @@ void share_contents(ArrayData& copy, const ArrayData& source) noexcept {
     for (Value& value : std::span(copy.values(), copy.used)) share(value, source);
     return;
   }
+  const bool counted_keys = copy.has(flag::counted_keys);
   for (Entry& entry : std::span(copy.entries(), copy.used)) {
     share(entry.value, source);
-    if (entry.has_string_key()) entry.string->addref();
+    if (counted_keys && entry.has_string_key()) entry.string->addref();
   }
 }
 
@@ -32,18 +35,19 @@ void copy_slots(void* to, const ArrayData& from) noexcept {
   if (from.used != 0) std::memcpy(to, from.slots, from.used * from.stride());
 }
 
+void close_up_entries(const ArrayData& old, Entry* next) noexcept {
+  // A hole is copied and then overwritten, which is cheaper than a branch. The last slot is not one.
+  for (const Entry& entry : std::span(old.entries(), old.used)) {
+    std::memcpy(static_cast<void*>(next), &entry, sizeof(Entry));
+    next += entry.value.is_undef() ? 0 : 1;
+  }
+}
+
 void move_to_entries(const ArrayData& old, Entry* next) noexcept {
-  if (!old.is_packed() && old.count == old.used) return copy_slots(next, old);
   for (std::uint32_t slot = 0; slot < old.used; ++slot) {
-    const Value& value = old.value_at(slot);
-    if (value.is_undef()) continue;
-    if (old.is_packed()) {
-      next->value.raw().overwrite(value.raw());
-      set_int_key(*next, slot, hash_int(slot));
-    } else {
-      std::memcpy(static_cast<void*>(next), &old.entries()[slot], sizeof(Entry));
-    }
-    ++next;
+    if (old.values()[slot].is_undef()) continue;
+    next->value.raw().overwrite(old.values()[slot].raw());
+    set_int_key(*next++, slot, hash_int(slot));
   }
 }
 
@@ -64,15 +68,15 @@ bool is_list(const Array& array) noexcept {
 void leave_shared(Counted* block) noexcept {
   if (block->is_immutable()) return;
   --block->refcount;
-  if (block->has(flag::links) && !block->has(flag::buffered)) add_root(block);
+  if (block->has(flag::nests) && !block->has(flag::buffered)) add_root(block);
 }
 
 // An unshared copy of `contents` that carries the marks of `source`.
 ArrayData* duplicate_with_marks(const ArrayData& contents, const ArrayData* source) {
   require(contents.refcount != 0, "write to a dead array");
-  constexpr std::uint32_t inherited = flag::links | flag::string_keys | flag::int_keys;
+  constexpr std::uint32_t inherited = flag::links | flag::nests | all_key_flags;
   Reserved<ArrayData, BlockKind::Array> memory;
-  Storage storage(!contents.is_packed(), contents.capacity);
+  Storage storage(!contents.is_packed(), contents.capacity, contents.room() != contents.capacity);
   auto* copy = new (memory.get()) ArrayData{{Type::Array, contents.info & inherited}};
   if (source != nullptr && source->has(flag::marked)) copy_marks(*source, *copy);
   memory.keep();
@@ -82,9 +86,13 @@ ArrayData* duplicate_with_marks(const ArrayData& contents, const ArrayData* sour
   copy->count = contents.count;
   copy->pointer = contents.pointer;
   copy->next_key = contents.next_key;
-  if (!copy->is_packed()) std::memcpy(storage_of(*copy), storage_of(contents), index_size(copy->capacity));
-  copy_slots(copy->slots, contents);
-  if (copy->has(flag::links | flag::string_keys)) share_contents(*copy, contents);
+  if (copy->is_packed()) {
+    copy_slots(copy->slots, contents);
+  } else {
+    std::memcpy(storage_of(*copy), storage_of(contents),
+                index_size(copy->capacity) + copy->used * sizeof(Entry));
+  }
+  if (copy->has(flag::links | flag::counted_keys)) share_contents(*copy, contents);
   return copy;
 }
 
@@ -118,15 +126,14 @@ void build_index(ArrayData& array) noexcept {
   const ArrayData table = array;  // a copy, which stores to the tags cannot alias
   const Entry* entries = table.entries();
   if (table.is_tiny()) {
-    std::uint64_t tags = 0;
-    for (std::uint32_t slot = 0; slot < table.used; ++slot)
-      tags |= std::uint64_t{tag_of(entries[slot].hash()) & 0xFFU} << slot * 8;
+    Tags tags{};
+    for (std::uint32_t slot = 0; slot < table.used; ++slot) tags.toggle(slot, tag_of(entries[slot].hash()));
     table.tiny_tags() = tags;
     return;
   }
   // `overflow` first counts all who come to a group, which also gives each its lane.
   const std::span groups(reinterpret_cast<Group*>(storage_of(table)), table.capacity / slots_per_group);
-  for (Group& group : groups) std::memset(&group, 0, offsetof(Group, slots));
+  for (Group& group : groups) static_cast<Tags&>(group) = {};
   for (std::uint32_t slot = 0; slot < table.used; ++slot) {
     const std::uint32_t hash = entries[slot].hash();
     for (std::uint32_t at = hash;; at -= slots_per_group) {
@@ -134,7 +141,7 @@ void build_index(ArrayData& array) noexcept {
       const std::uint32_t lane = group.overflow++;
       if (lane >= Group::lanes) [[unlikely]]
         continue;
-      group.tags[lane] = static_cast<std::uint8_t>(tag_of(hash));
+      group.bytes[lane] = static_cast<std::uint8_t>(tag_of(hash));
       group.slots[lane] = slot;
       break;
     }
@@ -151,12 +158,12 @@ void relocate(ArrayData& array, Storage& storage) noexcept {
     copy_slots(array.slots, old);
   } else if (array.is_packed()) {
     array.used = array.count;
-    array.info &= ~(flag::string_keys | flag::int_keys);
+    array.info &= ~all_key_flags;
     move_to_values(old, array.values());
   } else {
     array.used = array.count;
     if (old.is_packed() && old.count != 0) array.info |= flag::int_keys;
-    move_to_entries(old, array.entries());
+    old.is_packed() ? move_to_entries(old, array.entries()) : close_up_entries(old, array.entries());
     build_index(array);
   }
   free_storage(old);
@@ -176,7 +183,7 @@ void Array::reserve(std::size_t count, Keys keys) {
   const ArrayData& array = *block();
   const bool hashed = !array.is_packed() || (array.count == 0 && keys == Keys::Keep);
   const std::size_t more = count - std::min<std::size_t>(count, array.count);
-  if (more == 0 || (more <= array.capacity - array.used && hashed != array.is_packed())) return separate();
+  if (more == 0 || (more <= array.room() - array.used && hashed != array.is_packed())) return separate();
   Storage storage(hashed, hashed ? count : std::min(more, max_size + 1) + array.used);
   separate();
   relocate(*block(), storage);
@@ -198,7 +205,7 @@ void Array::clear() {
   ArrayData& array = *block();
   const ArrayData old = array;
   Storage(false, 0).install(array);
-  array.info &= ~(flag::string_keys | flag::int_keys);
+  array.info &= ~all_key_flags;
   array.used = array.count = 0;
   array.next_key = no_next_key;
   move_positions(array, [](std::uint32_t) { return 0U; });

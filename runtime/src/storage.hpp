@@ -14,9 +14,16 @@ namespace zv::detail {
 
 inline constexpr std::uint32_t min_capacity = 4;
 
+inline constexpr std::uint32_t all_key_flags = flag::int_keys | flag::string_keys | flag::counted_keys;
+
+// What an array must note on receiving this key.
+inline std::uint32_t key_flags(const StringData* key) noexcept {
+  return flag::string_keys | (key->is_immutable() ? 0 : flag::counted_keys);
+}
+
 // Bytes before the first slot of a hashed array.
 constexpr std::size_t index_size(std::size_t capacity) noexcept {
-  return capacity <= tiny_capacity ? sizeof(std::uint64_t) : capacity / slots_per_group * sizeof(Group);
+  return capacity <= tiny_capacity ? sizeof(Tags) : capacity / slots_per_group * sizeof(Group);
 }
 
 // How many slots shift() has left behind. The last of them keeps the number.
@@ -31,26 +38,31 @@ inline char* storage_of(const ArrayData& array) noexcept {
   return static_cast<char*>(array.slots) - before;
 }
 
-inline void free_storage(const ArrayData& array) noexcept {
+[[gnu::always_inline]] inline void free_storage(const ArrayData& array) noexcept {
   if (array.capacity == 0) return;
   char* storage = storage_of(array);
   const auto before = static_cast<std::size_t>(static_cast<char*>(array.slots) - storage);
-  free_block(storage, class_of(before + array.capacity * array.stride()));
+  free_block(storage, class_of(before + array.room() * array.stride()));
 }
 
 // A storage block taken before a change begins, and given back unless the change installs it.
 class Storage {
  public:
-  // With room for `count` slots. For none it is packed, and takes no memory.
-  [[gnu::always_inline]] Storage(bool hashed, std::size_t count) {
+  // With room for `count` slots. For none it is packed, and takes no memory. If elements `come_and_go`, a
+  // table that would be nearly full gets more slots under the same index, so that it is rebuilt less often.
+  [[gnu::always_inline]] Storage(bool hashed, std::size_t count, bool come_and_go = false) {
     if (count == 0) return;
     if (count > Array::max_size) throw OutOfMemory();
-    const std::size_t capacity = std::bit_ceil(std::max<std::size_t>(count, min_capacity));
+    auto capacity = static_cast<std::uint32_t>(std::bit_ceil(std::max<std::size_t>(count, min_capacity)));
+    if (hashed && count > min_capacity && count <= tiny_capacity) capacity = tiny_capacity;
+    const bool roomy = come_and_go && capacity > tiny_capacity && count > capacity - capacity / 4;
+    ArrayData shape{{Type::Array, hashed ? flag::hashed | (roomy ? flag::roomy : 0) : 0}};
+    shape.capacity = capacity;
     const std::size_t before = hashed ? index_size(capacity) : 0;
-    const std::size_t size = before + capacity * (hashed ? sizeof(Entry) : sizeof(Value));
-    shape_.slots = static_cast<char*>(allocate_block(size, BlockKind::Storage)) + before;
-    shape_.capacity = static_cast<std::uint32_t>(capacity);
-    shape_.info = hashed ? flag::hashed : 0;
+    shape.slots =
+        static_cast<char*>(allocate_block(before + shape.room() * shape.stride(), BlockKind::Storage)) +
+        before;
+    shape_ = shape;
   }
   Storage(const Storage&) = delete;
   Storage& operator=(const Storage&) = delete;
@@ -60,9 +72,10 @@ class Storage {
 
   // The array's old block becomes the caller's to free.
   void install(ArrayData& array) noexcept {
+    constexpr std::uint32_t form = flag::hashed | flag::shifted | flag::roomy;
     array.slots = shape_.slots;
     array.capacity = std::exchange(shape_.capacity, 0);
-    array.info = (array.info & ~(flag::hashed | flag::shifted)) | (shape_.info & flag::hashed);
+    array.info = (array.info & ~form) | (shape_.info & form);
   }
 
  private:

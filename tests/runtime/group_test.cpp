@@ -13,14 +13,14 @@ TEST(PortableGroup, MatchesExactlyTheEqualBytes) {
   std::mt19937 random(1);
   for (int turn = 0; turn < 10'000; ++turn) {
     const std::uint8_t tag = awkward[random() % 8];
-    std::uint8_t tags[16];
+    Tags tags{.bytes = {}, .overflow = tag * 0x01010101U};
     unsigned expected = 0;
-    for (unsigned lane = 0; lane < 16; ++lane) {
-      tags[lane] = awkward[random() % 8];
-      if (tags[lane] == tag) expected |= 1U << lane;
+    for (unsigned lane = 0; lane < Tags::lanes; ++lane) {
+      const std::uint8_t present = awkward[random() % 8];
+      tags.toggle(lane, present * 0x01010101U);
+      if (present == tag) expected |= 1U << lane;
     }
-    ASSERT_EQ(match_16(tags, tag * 0x01010101U), expected) << "turn " << turn;
-    ASSERT_EQ(match_8(tags, tag * 0x01010101U), expected & 0xFF) << "turn " << turn;
+    ASSERT_EQ(tags.match(tag * 0x01010101U), expected) << "turn " << turn;
   }
 }
 

@@ -49,7 +49,7 @@ class Array : public detail::Handle<Type::Array, &detail::empty_array> {
 
   // The element to write to, added as null if it is missing. Good until the array is next changed or
   // copied.
-  Value& find_or_insert(Key key) {
+  [[gnu::always_inline]] Value& find_or_insert(Key key) {
     Value& slot = claim(key);
     if (slot.is_undef()) slot.raw().tag = Type::Null;
     return expose(slot);
@@ -57,33 +57,38 @@ class Array : public detail::Handle<Type::Array, &detail::empty_array> {
   // The same for an element that exists; otherwise null.
   Value* find_for_write(Key key);
   // Replaces the element, even if it is a reference. `$a[k] = v` is `find_or_insert(k).assign(v)`.
-  void set(Key key, Value value) {
+  [[gnu::always_inline]] void set(Key key, Value value) {
     Value& slot = claim(key);
     const Zval old = slot.raw();
     store(slot, value);
     old.release();
   }
   // Returns false, and keeps the element, if the key is taken.
-  bool add(Key key, Value value) {
+  [[gnu::always_inline]] bool add(Key key, Value value) {
     Value& slot = claim(key);
     if (!slot.is_undef()) return false;
     store(slot, value);
     return true;
   }
   // Throws Error when the next key is PHP_INT_MAX and is taken.
-  void append(Value value) { store(claim_next(), value); }
+  [[gnu::always_inline]] void append(Value value) { store(claim_next(), value); }
   // `$a[]` as a place: appends null and returns it, as find_or_insert() would.
   Value& append_slot() {
     Value& slot = claim_next();
     slot.raw().tag = Type::Null;
     return expose(slot);
   }
-  bool erase(Key key);
+  [[gnu::always_inline]] bool erase(Key key) {
+    separate();
+    if (key.is_int()) return erase_int(key.integer());
+    return key.has_block() ? erase_string(key.block()) : erase_bytes(key.view());
+  }
   // Also forgets the next key.
   void clear();
 
   void separate() {
-    if (refcount() != 1) separate_shared();
+    if (refcount() != 1) [[unlikely]]
+      separate_shared();
   }
   // Makes room for `count` elements in all. An empty array is taken for a list unless `keys` is Keep.
   void reserve(std::size_t count, Keys keys = Keys::Renumber);
@@ -133,8 +138,11 @@ class Array : public detail::Handle<Type::Array, &detail::empty_array> {
   Value& claim_int(std::int64_t key);
   Value& claim_string(detail::StringData* key);
   Value& claim_bytes(std::string_view key);
+  bool erase_int(std::int64_t key) noexcept;
+  bool erase_string(detail::StringData* key) noexcept;
+  bool erase_bytes(std::string_view key) noexcept;
   Value& claim_next_slowly();
-  Value& claim_next() {
+  [[gnu::always_inline]] Value& claim_next() {
     detail::ArrayData& array = *block();
     const std::uint32_t slot = array.used;
     if (array.refcount != 1 || !array.is_packed() || slot == array.capacity || array.next_key != slot)
@@ -146,14 +154,14 @@ class Array : public detail::Handle<Type::Array, &detail::empty_array> {
     return array.values()[slot];
   }
 
-  void store(Value& slot, Value& value) noexcept {
+  [[gnu::always_inline]] void store(Value& slot, Value& value) noexcept {
     require(!value.is_undef(), "undef stored in an array");
-    if (value.is_counted()) expose(slot);
+    if (value.is_counted()) block_->info |= detail::flag::for_element(value.type());
     slot.raw().overwrite(value.leak());
   }
-  // Until a slot may have received a counted value, copying and freeing need not look at the values.
+  // The caller may put anything in the slot.
   Value& expose(Value& slot) noexcept {
-    block_->info |= detail::flag::links;
+    block_->info |= detail::flag::links | detail::flag::nests;
     return slot;
   }
 
@@ -170,7 +178,8 @@ class Array::Iterator {
       : first_(static_cast<const char*>(array.slots)),
         stride_(array.stride()),
         at_(first_ + slot * stride_),
-        end_(first_ + array.used * stride_) {}
+        end_(first_ + array.used * stride_),
+        stop_(array.count == array.used || slot == array.used ? end_ : at_ + stride_) {}
 
   Element operator*() const noexcept {
     if (is_packed()) return {position(), value()};
@@ -182,9 +191,13 @@ class Array::Iterator {
     return static_cast<std::uint32_t>(is_packed() ? offset / sizeof(Value) : offset / sizeof(detail::Entry));
   }
 
+  // With no holes, a loop makes one comparison for each element.
   Iterator& operator++() noexcept {
-    do at_ += stride_;
-    while (at_ != end_ && value().is_undef());
+    at_ += stride_;
+    if (at_ == stop_) [[unlikely]] {
+      while (at_ != end_ && value().is_undef()) at_ += stride_;
+      stop_ = at_ == end_ ? at_ : at_ + stride_;
+    }
     return *this;
   }
   // Not from begin().
@@ -193,11 +206,15 @@ class Array::Iterator {
       require(at_ != first_, "iterator moved before the first element");
       at_ -= stride_;
     } while (value().is_undef());
+    stop_ = at_ + stride_;
     return *this;
   }
-  bool operator==(const Iterator& other) const noexcept { return at_ == other.at_; }
+  bool operator==(const Iterator& other) const noexcept {
+    return other.at_end() ? at_end() : at_ == other.at_;
+  }
 
  private:
+  bool at_end() const noexcept { return at_ == stop_; }
   bool is_packed() const noexcept { return stride_ == sizeof(Value); }
   const Value& value() const noexcept { return *reinterpret_cast<const Value*>(at_); }
 
@@ -205,6 +222,7 @@ class Array::Iterator {
   std::size_t stride_;
   const char* at_;
   const char* end_;
+  const char* stop_;  // no hole lies between `at_` and here
 };
 
 inline Array::Iterator Array::begin() const noexcept { return {*block(), block()->skip_holes(0)}; }

@@ -33,4 +33,12 @@ class Error : public std::runtime_error {
   if (!condition) misuse(what);
 }
 
+namespace detail {
+
+// Tells the optimiser what cannot be false. UBSan checks it.
+[[gnu::always_inline]] inline void assume(bool condition) noexcept {
+  if (!condition) __builtin_unreachable();
+}
+
+}  // namespace detail
 }  // namespace zv

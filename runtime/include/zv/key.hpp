@@ -11,7 +11,7 @@
 namespace zv {
 
 // The integer that these bytes are the canonical spelling of: "7" and "-7", but not "07" or "-0".
-std::optional<std::int64_t> canonical_integer(std::string_view bytes) noexcept;
+[[gnu::pure]] std::optional<std::int64_t> canonical_integer(std::string_view bytes) noexcept;
 
 // Like string_view, a Key owns nothing. Made from a string, it follows PHP: "7" is the integer 7.
 class Key {
@@ -24,12 +24,14 @@ class Key {
   }
   Key(const char* text) noexcept : Key(std::string_view(text)) {}
   Key(const std::string& bytes) noexcept : Key(std::string_view(bytes)) {}
-  explicit Key(detail::StringData* block) noexcept : source_(block), word_(whole_block) {}
+  explicit Key(detail::StringData* block) noexcept : source_(block), word_(whole_block) {
+    detail::assume(block != nullptr);
+  }
 
   // A string key even if it spells an integer, as the names of properties and variables are.
   static Key verbatim(const String& string) noexcept { return Key(string.block()); }
   static Key verbatim(std::string_view bytes) noexcept {
-    return {bytes.empty() ? "" : bytes.data(), static_cast<std::int64_t>(bytes.size())};
+    return {bytes.data() == nullptr ? "" : bytes.data(), static_cast<std::int64_t>(bytes.size())};
   }
 
   bool is_int() const noexcept { return source_ == nullptr; }
@@ -62,7 +64,9 @@ class Key {
  private:
   static constexpr std::int64_t whole_block = -1;
 
-  Key(const void* source, std::int64_t word) noexcept : source_(source), word_(word) {}
+  Key(const void* source, std::int64_t word) noexcept : source_(source), word_(word) {
+    detail::assume(word != whole_block);
+  }
 
   void normalise(char first) noexcept {
     if (first < '-' || first > '9') [[likely]]

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
+#include <zv/detail/allocator.hpp>
+#include <zv/detail/bytes.hpp>
 #include <zv/detail/handle.hpp>
 
 namespace zv {
@@ -13,6 +15,18 @@ namespace detail {
 struct StringData : Counted {
   std::uint32_t hash;  // 0 until needed
   std::uint32_t length;
+
+  static constexpr std::size_t block_size(std::size_t size) noexcept { return sizeof(StringData) + size + 1; }
+  SizeClass size_class() const noexcept { return info >> flag::root_shift; }
+  bool can_grow_to(std::size_t size) const noexcept {
+    return refcount == 1 && block_size(size) <= size_of(size_class()) && size <= UINT32_MAX;
+  }
+  void resize(std::size_t size) noexcept {
+    resize_block(this, block_size(size));
+    hash = 0;
+    length = static_cast<std::uint32_t>(size);
+    bytes()[size] = '\0';
+  }
 
   char* bytes() noexcept { return reinterpret_cast<char*>(this + 1); }
   std::string_view view() const noexcept { return {reinterpret_cast<const char*>(this + 1), length}; }
@@ -51,7 +65,14 @@ class String : public detail::Handle<Type::String, &detail::empty_string> {
   bool operator==(std::string_view bytes) const noexcept { return view() == bytes; }
 
   // In place when unshared. `bytes` may lie inside this string.
-  void append(std::string_view bytes);
+  [[gnu::always_inline]] void append(std::string_view bytes) {
+    detail::StringData* string = block();
+    const std::size_t old_length = string->length;
+    if (!string->can_grow_to(old_length + bytes.size())) [[unlikely]]
+      return append_to_copy(bytes);
+    string->resize(old_length + bytes.size());
+    detail::copy_bytes(string->bytes() + old_length, bytes);
+  }
   // `$s[offset] = byte`: a string that is too short is first padded with spaces.
   void set_byte(std::size_t offset, char byte);
   // The string must be unshared. The pointer is good until the string is next copied, hashed or changed.
@@ -63,6 +84,7 @@ class String : public detail::Handle<Type::String, &detail::empty_string> {
 
  private:
   static Counted* make(std::string_view bytes);
+  void append_to_copy(std::string_view bytes);
 };
 
 // Owns an immutable string that needs no request, for data that threads share: names and defaults in

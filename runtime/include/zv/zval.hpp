@@ -25,20 +25,32 @@ struct Counted;
 
 namespace detail {
 
-// Counted::info is | root slot: 21 | flags: 8 | type: 3 |. A string has its size class for a root slot.
+// Counted::info is | root slot: 19 | flags: 10 | type: 3 |. A string has its size class for a root slot.
+// The "may" flags are set on the way in and stay set, so a clear one lets a whole pass be skipped.
 namespace flag {
 inline constexpr std::uint32_t type_mask = 7;
-inline constexpr std::uint32_t buffered = 1U << 3;     // in the collector's root buffer
-inline constexpr std::uint32_t links = 1U << 4;        // may hold counted values, so may be in a cycle
-inline constexpr std::uint32_t hashed = 1U << 5;       // array: entries with keys, not a packed list
-inline constexpr std::uint32_t string_keys = 1U << 6;  // hashed array: may have some
-inline constexpr std::uint32_t int_keys = 1U << 7;     // hashed array: may have some
-inline constexpr std::uint32_t shifted = 1U << 8;      // packed array: begins inside its storage block
-inline constexpr std::uint32_t marked = 1U << 9;       // array: carries the position of a cursor
-inline constexpr std::uint32_t pending = 1U << 5;      // object: its destructor has yet to run
-inline constexpr std::uint32_t permanent = 1U << 5;    // string: shared between requests and threads
-inline constexpr std::uint32_t visiting = 1U << 10;    // array, object: on the path of a comparison or dump
-inline constexpr unsigned root_shift = 11;
+inline constexpr std::uint32_t buffered = 1U << 3;  // in the collector's root buffer
+inline constexpr std::uint32_t nests = 1U
+                                       << 4;  // may hold more than scalars and strings, so may be in a cycle
+inline constexpr std::uint32_t visiting = 1U << 5;  // on the path of a comparison, dump or freeze
+// Arrays
+inline constexpr std::uint32_t hashed = 1U << 6;         // entries with keys, not a packed list
+inline constexpr std::uint32_t links = 1U << 7;          // may hold counted values
+inline constexpr std::uint32_t marked = 1U << 8;         // carries the position of a cursor
+inline constexpr std::uint32_t shifted = 1U << 9;        // packed: begins inside its storage block
+inline constexpr std::uint32_t roomy = 1U << 9;          // hashed: has a quarter more slots than `capacity`
+inline constexpr std::uint32_t int_keys = 1U << 10;      // hashed: may have some
+inline constexpr std::uint32_t string_keys = 1U << 11;   // hashed: may have some
+inline constexpr std::uint32_t counted_keys = 1U << 12;  // hashed: may have some that are not immutable
+// Objects and strings
+inline constexpr std::uint32_t pending = 1U << 6;    // its destructor has yet to run
+inline constexpr std::uint32_t permanent = 1U << 6;  // shared between requests and threads
+inline constexpr unsigned root_shift = 13;
+
+// What an array must note on receiving a value of this type.
+constexpr std::uint32_t for_element(Type type) noexcept {
+  return (type >= Type::String ? links : 0) | (type > Type::String ? nests : 0);
+}
 }  // namespace flag
 
 void destroy(Counted* block) noexcept;
@@ -76,7 +88,7 @@ struct Counted {
     using namespace detail;
     if (refcount > 1) {
       --refcount;
-      if ((info & (flag::links | flag::buffered)) == flag::links) suspect_cycle(this);
+      if ((info & (flag::nests | flag::buffered)) == flag::nests) suspect_cycle(this);
     } else if (refcount >= 0) {
       destroy(this);
     }

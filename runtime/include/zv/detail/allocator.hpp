@@ -4,25 +4,27 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <zv/block.hpp>
 #include <zv/error.hpp>
-#include <zv/heap.hpp>
 
 namespace zv::detail {
 
-// Sizes go up in steps of 8 to 128 bytes, then in four steps for each doubling.
+// Sizes go up in steps of 8 to 256 bytes, then in four steps for each doubling.
 using SizeClass = unsigned;
 inline constexpr std::size_t min_block_size = 24;
 inline constexpr std::size_t max_block_size = std::size_t{1} << 39;
 
 constexpr SizeClass class_of(std::size_t size) noexcept {
-  if (size <= 128) return static_cast<SizeClass>(((size < min_block_size ? min_block_size : size) + 7) / 8);
+  if (size <= 256) [[likely]]
+    return static_cast<SizeClass>(((size < min_block_size ? min_block_size : size) + 7) / 8);
   const auto width = static_cast<unsigned>(64 - __builtin_clzll(size - 1));
-  return 17 + (width - 8) * 4 + static_cast<SizeClass>((size - 1) >> (width - 3) & 3);
+  return 33 + (width - 9) * 4 + static_cast<SizeClass>((size - 1) >> (width - 3) & 3);
 }
 
 constexpr std::size_t size_of(SizeClass size_class) noexcept {
-  if (size_class <= 16) return std::size_t{size_class} * 8;
-  return std::size_t{5 + (size_class - 17) % 4} << ((size_class - 17) / 4 + 5);
+  if (size_class <= 32) [[likely]]
+    return std::size_t{size_class} * 8;
+  return std::size_t{5 + (size_class - 33) % 4} << ((size_class - 33) / 4 + 6);
 }
 
 // Small blocks are carved from chunks; a larger one has a region to itself.
@@ -58,8 +60,10 @@ void resize_tracked(void* block, std::size_t size) noexcept;
 // Under ASan, free blocks are poisoned.
 [[gnu::no_sanitize_address]] inline void* take_small(SizeClass size_class) {
   FreeBlock* block = allocator.free_lists[size_class];
-  if (block == nullptr) return carve(size_class);
-  if (block->shadow != allocator.shadow_of(block->next)) misuse("corrupted free list");
+  if (block == nullptr) [[unlikely]]
+    return carve(size_class);
+  require(block->shadow == allocator.shadow_of(block->next), "corrupted free list");
+  __builtin_prefetch(block->next);
   allocator.free_lists[size_class] = block->next;
   return block;
 }

@@ -3,7 +3,7 @@
 //                                     slots
 //                                       v
 //   packed    [ left by shift ........ ][ Value | Value | hole | ... ]   the key is the slot number
-//   tiny      [ 8 tags, one a slot .... ][ Entry | hole | Entry | ... ]   capacity 4 or 8
+//   tiny      [ 12 tags, one a slot ... ][ Entry | hole | Entry | ... ]   capacity 4 or 12
 //   indexed   [ ... | Group 1 | Group 0 ][ Entry | Entry | hole | ... ]   a group per 8 slots
 //
 // Slots are in insertion order, so iteration never looks at the index. An entry keeps its hash in the
@@ -33,7 +33,7 @@ struct Entry {
   Key key() const noexcept { return has_string_key() ? Key(string) : Key(integer); }
 };
 
-inline constexpr std::uint32_t tiny_capacity = 8;
+inline constexpr std::uint32_t tiny_capacity = Tags::lanes;
 inline constexpr std::uint32_t slots_per_group = 8;
 inline constexpr std::int64_t no_next_key = INT64_MIN;
 
@@ -56,7 +56,7 @@ struct ArrayData : Counted {
 
   Value* values() const noexcept { return static_cast<Value*>(slots); }
   Entry* entries() const noexcept { return static_cast<Entry*>(slots); }
-  std::uint64_t& tiny_tags() const noexcept { return static_cast<std::uint64_t*>(slots)[-1]; }
+  Tags& tiny_tags() const noexcept { return static_cast<Tags*>(slots)[-1]; }
   // Probes go from the group of `hash` to that of `hash - slots_per_group`, and so on.
   Group& group(std::uint32_t hash) const noexcept {
     const std::size_t offset = hash & (capacity - slots_per_group);
@@ -64,6 +64,10 @@ struct ArrayData : Counted {
                                     offset * (sizeof(Group) / slots_per_group))[-1];
   }
 
+  // The number of slots.
+  std::uint32_t room() const noexcept {
+    return capacity + (!is_packed() && has(flag::roomy) ? capacity / 4 : 0);
+  }
   std::size_t stride() const noexcept { return is_packed() ? sizeof(Value) : sizeof(Entry); }
   Value& value_at(std::uint32_t slot) const noexcept {
     return *reinterpret_cast<Value*>(static_cast<char*>(slots) + slot * stride());
@@ -90,7 +94,7 @@ struct ArrayData : Counted {
   [[gnu::always_inline]] Entry* probe(std::uint32_t hash, Matcher matches, Lane& where) const noexcept {
     const TagWord tag = tag_of(hash);
     if (is_tiny()) {
-      for (unsigned lanes = match_8(&tiny_tags(), tag); lanes != 0; lanes &= lanes - 1) {
+      for (unsigned lanes = tiny_tags().match(tag); lanes != 0; lanes &= lanes - 1) {
         where.lane = first_lane(lanes);
         if (matches(entries()[where.lane])) [[likely]]
           return found(where.lane);
@@ -115,13 +119,13 @@ struct ArrayData : Counted {
   // Spares the caller of probe() a second test for null.
   Entry* found(std::uint32_t slot) const noexcept {
     Entry* entry = entries() + slot;
-    if (entry == nullptr) __builtin_unreachable();
+    assume(entry != nullptr);
     return entry;
   }
 
   Value* find_int(std::int64_t key) const noexcept;
   Value* find_string(StringData* key) const noexcept;
-  Value* find_bytes(std::string_view key) const noexcept;
+  [[gnu::pure]] Value* find_bytes(std::string_view key) const noexcept;
   [[gnu::always_inline]] Value* find(Key key) const noexcept {
     if (key.is_int()) return find_int(key.integer());
     return key.has_block() ? find_string(key.block()) : find_bytes(key.view());
@@ -162,7 +166,10 @@ inline Value* value_of(Entry* entry) noexcept { return reinterpret_cast<Value*>(
 
 [[gnu::always_inline]] inline Value* ArrayData::find_int(std::int64_t key) const noexcept {
   if (!is_packed()) return value_of(probe(hash_int(key), IntMatcher{key}));
-  return static_cast<std::uint64_t>(key) < used && !values()[key].is_undef() ? values() + key : nullptr;
+  if (static_cast<std::uint64_t>(key) >= used || values()[key].is_undef()) [[unlikely]]
+    return nullptr;
+  assume(values() + key != nullptr);
+  return values() + key;
 }
 
 [[gnu::always_inline]] inline Value* ArrayData::find_string(StringData* key) const noexcept {

@@ -1,5 +1,5 @@
 // Reading, copying and comparing runs of bytes. Most are short, where a call to libc costs more than the
-// work: two overlapping words cover any length from one word to two.
+// work: four overlapping half-words cover any length from 4 to 16, with no branch to mispredict.
 #pragma once
 
 #include <cstddef>
@@ -16,21 +16,16 @@ Word load(const char* bytes) noexcept {
   return word;
 }
 
-template <class Word>
-void copy_ends(char* to, std::string_view from) noexcept {
-  const std::size_t last = from.size() - sizeof(Word);
-  std::memcpy(to, from.data(), sizeof(Word));
-  std::memcpy(to + last, from.data() + last, sizeof(Word));
-}
-
 [[gnu::always_inline]] inline void copy_bytes(char* to, std::string_view from) noexcept {
   const std::size_t size = from.size();
-  if (size > 16) {
+  if (size - 4 <= 12) [[likely]] {
+    const std::size_t step = size / 8 * 4;
+    std::memcpy(to, from.data(), 4);
+    std::memcpy(to + step, from.data() + step, 4);
+    std::memcpy(to + size - 4 - step, from.data() + size - 4 - step, 4);
+    std::memcpy(to + size - 4, from.data() + size - 4, 4);
+  } else if (size > 16) {
     std::memcpy(to, from.data(), size);
-  } else if (size >= 8) {
-    copy_ends<std::uint64_t>(to, from);
-  } else if (size >= 4) {
-    copy_ends<std::uint32_t>(to, from);
   } else if (size != 0) {
     to[0] = from[0];
     to[size / 2] = from[size / 2];
@@ -45,7 +40,6 @@ struct ShortBytes {
 
   [[gnu::always_inline]] ShortBytes(const char* bytes, std::size_t size) noexcept {
     if (size >= 4) {
-      // Four half-words, so that lengths from 4 to 16 share one path and no branch is mispredicted.
       const std::size_t step = size / 8 * 4;
       const char* last = bytes + size - 4;
       head = std::uint64_t{load<std::uint32_t>(bytes)} << 32 | load<std::uint32_t>(bytes + step);

@@ -24,46 +24,65 @@ inline constexpr auto tag_words = [] {
 }();
 inline TagWord tag_of(std::uint32_t hash) noexcept { return tag_words[hash >> 24]; }
 
-// Bit i of the result says whether byte i of the 8 or 16 at `tags` equals the tag.
+// The head of a group, and all the index that a tiny array has.
+struct Tags {
+  static constexpr unsigned lanes = 12;
+
+  std::uint8_t bytes[lanes];
+  std::uint32_t overflow;  // how many keys found this group full and went on: 0 ends a probe
+
+  // Bit i of the result says whether lane i has this tag.
+  unsigned match(TagWord tag) const noexcept;
+  unsigned match_empty() const noexcept { return match(0); }
+  // Puts a tag in an empty lane, or takes it out again.
+  void toggle(unsigned lane, TagWord tag) noexcept;
+};
+
 #ifdef ZV_SSE2
-inline unsigned match_vector(__m128i tags, TagWord tag) noexcept {
-  return static_cast<unsigned>(
-      _mm_movemask_epi8(_mm_cmpeq_epi8(tags, _mm_set1_epi32(static_cast<int>(tag)))));
+inline __m128i load_vector(const void* bytes) noexcept {
+  return _mm_loadu_si128(static_cast<const __m128i*>(bytes));
 }
-inline unsigned match_8(const void* tags, TagWord tag) noexcept {
-  return match_vector(_mm_loadl_epi64(static_cast<const __m128i*>(tags)), tag) & 0xFFU;
+
+inline unsigned Tags::match(TagWord tag) const noexcept {
+  const __m128i equal = _mm_cmpeq_epi8(load_vector(this), _mm_set1_epi32(static_cast<int>(tag)));
+  return static_cast<unsigned>(_mm_movemask_epi8(equal)) & ((1U << lanes) - 1);
 }
-inline unsigned match_16(const void* tags, TagWord tag) noexcept {
-  return match_vector(_mm_loadu_si128(static_cast<const __m128i*>(tags)), tag);
+
+// Stores all 16 bytes, because the next match() would stall on a store of one.
+inline void Tags::toggle(unsigned lane, TagWord tag) noexcept {
+  alignas(32) static constexpr std::uint8_t window[32] = {0, 0, 0, 0, 0, 0, 0, 0,   0,
+                                                          0, 0, 0, 0, 0, 0, 0, 0xFF};
+  const __m128i change =
+      _mm_and_si128(load_vector(window + 16 - lane), _mm_set1_epi32(static_cast<int>(tag)));
+  _mm_storeu_si128(reinterpret_cast<__m128i*>(this), _mm_xor_si128(load_vector(this), change));
 }
 #else
-inline unsigned match_8(const void* tags, TagWord tag) noexcept {
+inline unsigned match_word(const void* bytes, TagWord tag) noexcept {
   constexpr std::uint64_t low_bits = 0x7F7F7F7F7F7F7F7F;
   constexpr std::uint64_t gather = 0x0102040810204080;  // sends bit 8i to bit 56 + i
   std::uint64_t word;
-  std::memcpy(&word, tags, sizeof word);
+  std::memcpy(&word, bytes, sizeof word);
   word ^= std::uint64_t{tag} << 32 | tag;
   const std::uint64_t zero_bytes = ~(((word & low_bits) + low_bits) | word | low_bits);
   return static_cast<unsigned>((zero_bytes >> 7) * gather >> 56);
 }
-inline unsigned match_16(const void* tags, TagWord tag) noexcept {
-  return match_8(tags, tag) | match_8(static_cast<const char*>(tags) + 8, tag) << 8;
+
+inline unsigned Tags::match(TagWord tag) const noexcept {
+  const unsigned high = match_word(reinterpret_cast<const char*>(this) + 8, tag);
+  return (match_word(this, tag) | high << 8) & ((1U << lanes) - 1);
+}
+
+inline void Tags::toggle(unsigned lane, TagWord tag) noexcept {
+  bytes[lane] ^= static_cast<std::uint8_t>(tag);
 }
 #endif
 
 // One cache line of an array's index.
-struct Group {
-  static constexpr unsigned lanes = 12;
-
-  std::uint8_t tags[lanes];
-  std::uint32_t overflow;  // how many keys found this group full and went on: 0 ends a probe
+struct Group : Tags {
   std::uint32_t slots[lanes];
-
-  unsigned match(TagWord tag) const noexcept { return match_16(this, tag) & ((1U << lanes) - 1); }
-  unsigned match_empty() const noexcept { return match(0); }
 };
 
-static_assert(sizeof(Group) == 64);
+static_assert(sizeof(Tags) == 16 && sizeof(Group) == 64);
 
 inline unsigned first_lane(unsigned matches) noexcept {
   return static_cast<unsigned>(__builtin_ctz(matches));

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string_view>
+#include <zv/detail/bytes.hpp>
 #include <zv/string.hpp>
 
 namespace zv::detail {
@@ -32,7 +33,16 @@ inline std::uint32_t hash_int(std::int64_t key) noexcept {
   return finish_hash(fold_multiply(static_cast<std::uint64_t>(key) ^ hash_key.secret[0], hash_key.secret[1]));
 }
 
-std::uint32_t hash_bytes(std::string_view bytes) noexcept;
+[[gnu::pure]] std::uint64_t mix_long(std::string_view bytes, std::uint64_t start) noexcept;
+
+[[gnu::always_inline]] inline std::uint32_t hash_bytes(std::string_view bytes) noexcept {
+  // The length enters under a secret, so that no choice of bytes can cancel it.
+  const std::uint64_t start = hash_key.secret[1] + bytes.size() * hash_key.secret[2];
+  if (bytes.size() > 16) return finish_hash(mix_long(bytes, start)) | string_bit;
+  const ShortBytes words(bytes.data(), bytes.size());
+  return finish_hash(fold_multiply(words.head ^ hash_key.secret[0], words.tail ^ start)) | string_bit;
+}
+
 std::uint32_t hash_and_cache(StringData* string) noexcept;
 
 inline std::uint32_t hash_string(StringData* string) noexcept {

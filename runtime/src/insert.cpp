@@ -1,0 +1,266 @@
+// Finding or adding the slot for a key. Each kind of key has a short path for the commonest case, a new
+// key with room in its own group, which falls back on a general one.
+#include <cstring>
+
+#include "storage.hpp"
+
+namespace zv {
+
+using namespace detail;
+
+namespace {
+
+// A packed array skips at most this many keys at once, so that filling the gap is O(1).
+constexpr std::uint32_t max_gap = 8;
+
+// Room for one more, and enough besides that moving the elements is amortised O(1).
+std::size_t with_room(std::size_t count) noexcept { return count + count / 32 + 1; }
+
+// Gives a handle to the static empty array one of its own.
+template <bool Hashed>
+ArrayData& start(Array& handle) {
+  Reserved<ArrayData, BlockKind::Array> memory;
+  Storage storage(Hashed, min_capacity);
+  auto* array = new (memory.keep()) ArrayData{{Type::Array, 0}};
+  storage.install(*array);
+  if (Hashed) array->tiny_tags() = {};
+  new (&handle) Array(Adopt{}, array);
+  return *array;
+}
+
+// The first growth of an unshared array with no holes, where all sizes are known and no slot moves.
+template <bool Hashed>
+ArrayData& outgrow_smallest(ArrayData& array) {
+  constexpr std::size_t before = Hashed ? sizeof(Tags) : 0;
+  constexpr std::size_t size = before + min_capacity * (Hashed ? sizeof(Entry) : sizeof(Value));
+  Storage storage(Hashed, min_capacity + 1);
+  char* old = static_cast<char*>(array.slots) - before;
+  storage.install(array);
+  std::memcpy(static_cast<char*>(array.slots) - before, old, size);
+  free_block(old, class_of(size));
+  return array;
+}
+
+bool fills_smallest(const ArrayData& array) noexcept {
+  return array.refcount == 1 && array.capacity == min_capacity && array.count == min_capacity &&
+         !array.has(flag::shifted);
+}
+
+[[gnu::noinline]] ArrayData& rebuild_for_entry(Array& handle) {
+  const ArrayData& array = *handle.block();
+  // A packed array passes on the room that was reserved in it.
+  const std::size_t reserved = array.is_packed() ? array.capacity : 0;
+  Storage storage(true, std::max(with_room(array.count), reserved), array.count != array.used);
+  handle.separate();
+  relocate(*handle.block(), storage);
+  return *handle.block();
+}
+
+// Separates and grows as needed for one more entry.
+[[gnu::always_inline]] inline ArrayData& make_room_for_entry(Array& handle) {
+  ArrayData& array = *handle.block();
+  if (array.is_packed()) return &array == &empty_array ? start<true>(handle) : rebuild_for_entry(handle);
+  if (array.used == array.room())
+    return fills_smallest(array) ? outgrow_smallest<true>(array) : rebuild_for_entry(handle);
+  handle.separate();
+  return *handle.block();
+}
+
+[[gnu::always_inline]] inline void fill_lane(Group& group, unsigned empty, TagWord tag,
+                                             std::uint32_t slot) noexcept {
+  group.toggle(first_lane(empty), tag);
+  group.slots[first_lane(empty)] = slot;
+}
+
+// Indexes the next slot under a key that is known to be missing.
+[[gnu::always_inline]] inline void index_next(ArrayData& array, std::uint32_t hash) noexcept {
+  const TagWord tag = tag_of(hash);
+  if (array.is_tiny()) return array.tiny_tags().toggle(array.used, tag);
+  for (;; hash -= slots_per_group) {
+    Group& group = array.group(hash);
+    if (const unsigned empty = group.match_empty(); empty != 0) [[likely]]
+      return fill_lane(group, empty, tag, array.used);
+    ++group.overflow;
+  }
+}
+
+// The same if one look shows that the key is missing and nothing else need change. `flags` are the key's.
+[[gnu::always_inline]] inline bool index_next_if_plain(ArrayData& array, std::uint32_t hash,
+                                                       std::uint32_t flags) noexcept {
+  const std::uint32_t slot = array.used;
+  flags |= flag::hashed;
+  if (array.refcount != 1 || (array.info & flags) != flags) [[unlikely]]
+    return false;
+  if (slot >= array.capacity && slot == array.room()) [[unlikely]]
+    return false;
+  const TagWord tag = tag_of(hash);
+  if (array.is_tiny()) {
+    if (array.tiny_tags().match(tag) != 0) [[unlikely]]
+      return false;
+    array.tiny_tags().toggle(slot, tag);
+    return true;
+  }
+  Group& group = array.group(hash);
+  const unsigned empty = group.match_empty();
+  if ((group.match(tag) | group.overflow) != 0 || empty == 0) [[unlikely]]
+    return false;
+  fill_lane(group, empty, tag, slot);
+  return true;
+}
+
+// Takes the slot that was just indexed.
+[[gnu::always_inline]] inline Entry& push_entry(ArrayData& array, std::uint32_t hash) noexcept {
+  Entry& entry = array.entries()[array.used++];
+  ++array.count;
+  entry.value.raw().tag = Type::Undef;
+  entry.value.raw().spare = hash;
+  return entry;
+}
+
+void note_int_key(ArrayData& array, std::int64_t key) noexcept {
+  array.next_key = std::max(array.next_key, key + (key == INT64_MAX ? 0 : 1));
+}
+
+[[gnu::always_inline]] inline Value& push_int(ArrayData& array, std::int64_t key,
+                                              std::uint32_t hash) noexcept {
+  note_int_key(array, key);
+  Entry& entry = push_entry(array, hash);
+  entry.integer = key;
+  return entry.value;
+}
+
+// Consumes a count on the key.
+[[gnu::always_inline]] inline Value& push_string(ArrayData& array, StringData* key,
+                                                 std::uint32_t hash) noexcept {
+  Entry& entry = push_entry(array, hash);
+  entry.string = key;
+  return entry.value;
+}
+
+[[gnu::always_inline]] inline ArrayData& index_missing(Array& handle, std::uint32_t hash,
+                                                       std::uint32_t flags) {
+  ArrayData& array = make_room_for_entry(handle);
+  array.info |= flags;
+  index_next(array, hash);
+  return array;
+}
+
+// Separation keeps every element in its slot.
+[[gnu::noinline]] Value& separate_at(Array& handle, const Value& element) {
+  const auto offset = reinterpret_cast<const char*>(&element) - static_cast<char*>(handle.block()->slots);
+  handle.separate();
+  return *reinterpret_cast<Value*>(static_cast<char*>(handle.block()->slots) + offset);
+}
+
+Value& writable(Array& handle, Value& element) {
+  return handle.refcount() == 1 ? element : separate_at(handle, element);
+}
+
+// Whether a missing key can go in its own slot, keeping the order and leaving at least half the slots full.
+bool stays_packed(const ArrayData& array, std::int64_t key) noexcept {
+  const auto slot = static_cast<std::uint64_t>(key);
+  if (slot - array.used > max_gap) return false;
+  return slot < std::max(array.capacity, min_capacity) || slot <= std::uint64_t{array.count} * 2;
+}
+
+[[gnu::noinline]] ArrayData& rebuild_for_slot(Array& handle, std::uint32_t slot) {
+  Storage storage(false, with_room(slot));
+  handle.separate();
+  relocate(*handle.block(), storage);
+  return *handle.block();
+}
+
+ArrayData& make_room_for_slot(Array& handle, std::uint32_t slot) {
+  ArrayData& array = *handle.block();
+  if (&array == &empty_array) return start<false>(handle);
+  if (slot >= array.capacity)
+    return slot == min_capacity && fills_smallest(array) ? outgrow_smallest<false>(array)
+                                                         : rebuild_for_slot(handle, slot);
+  handle.separate();
+  return *handle.block();
+}
+
+Value& push_packed(Array& handle, std::uint32_t slot) {
+  ArrayData& array = make_room_for_slot(handle, slot);
+  for (std::uint32_t gap = array.used; gap != slot; ++gap) make_hole(array.values()[gap]);
+  array.used = slot + 1;
+  ++array.count;
+  note_int_key(array, slot);
+  array.values()[slot].raw().tag = Type::Undef;
+  return array.values()[slot];
+}
+
+[[gnu::noinline]] Value& insert_hashed(Array& handle, std::int64_t key, std::uint32_t hash) {
+  return push_int(index_missing(handle, hash, flag::int_keys), key, hash);
+}
+
+[[gnu::always_inline]] inline Value& insert_int(Array& handle, std::int64_t key) {
+  if (handle.block()->is_packed() && stays_packed(*handle.block(), key))
+    return push_packed(handle, static_cast<std::uint32_t>(key));
+  return insert_hashed(handle, key, hash_int(key));
+}
+
+[[gnu::noinline]] Value& claim_any_int(Array& handle, std::int64_t key) {
+  Value* found = handle.block()->find_int(key);
+  return found != nullptr ? writable(handle, *found) : insert_int(handle, key);
+}
+
+[[gnu::noinline]] Value& insert_string(Array& handle, StringData* key, std::uint32_t hash) {
+  ArrayData& array = index_missing(handle, hash, key_flags(key));
+  key->addref();
+  return push_string(array, key, hash);
+}
+
+[[gnu::noinline]] Value& claim_any_string(Array& handle, StringData* key) {
+  Value* found = handle.block()->find_string(key);
+  return found != nullptr ? writable(handle, *found) : insert_string(handle, key, hash_string(key));
+}
+
+[[gnu::noinline]] Value& insert_bytes(Array& handle, std::string_view bytes, std::uint32_t hash) {
+  String key(bytes);
+  key.block()->hash = hash;
+  ArrayData& array = index_missing(handle, hash, flag::string_keys | flag::counted_keys);
+  return push_string(array, static_cast<StringData*>(key.leak()), hash);
+}
+
+[[noreturn, gnu::noinline]] void refuse_append() {
+  throw Error(ErrorKind::Error, "Cannot append: the next key of the array would pass PHP_INT_MAX");
+}
+
+}  // namespace
+
+Value& Array::claim_int(std::int64_t key) {
+  ArrayData& array = *block();
+  const std::uint32_t hash = hash_int(key);
+  return index_next_if_plain(array, hash, flag::int_keys) ? push_int(array, key, hash)
+                                                          : claim_any_int(*this, key);
+}
+
+Value& Array::claim_string(StringData* key) {
+  ArrayData& array = *block();
+  const std::uint32_t hash = key->hash;
+  if (hash == 0 || !index_next_if_plain(array, hash, key_flags(key))) [[unlikely]]
+    return claim_any_string(*this, key);
+  key->addref();
+  return push_string(array, key, hash);
+}
+
+Value& Array::claim_bytes(std::string_view key) {
+  const std::uint32_t hash = hash_bytes(key);
+  Entry* found = block()->is_packed() ? nullptr : block()->probe(hash, BytesMatcher{key, hash});
+  return found != nullptr ? writable(*this, found->value) : insert_bytes(*this, key, hash);
+}
+
+Value& Array::claim_next_slowly() {
+  const std::int64_t key = next_key().value_or(0);
+  if (key == INT64_MAX && find(key) != nullptr) refuse_append();
+  return insert_int(*this, key);
+}
+
+Value* Array::find_for_write(Key key) {
+  separate();
+  Value* found = block()->find(key);
+  return found != nullptr ? &expose(*found) : nullptr;
+}
+
+}  // namespace zv
