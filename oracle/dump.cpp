@@ -63,10 +63,8 @@ class Dumper {
     path_.push_back(&object);
     for (std::size_t i = 0; i < object.declared.size(); ++i) {
       if (!is_set(object.declared[i])) continue;
-      const auto [name, access] = object.type_of->properties[i];
-      property_name(name, access == Access::is_public    ? ""
-                          : access == Access::is_private ? object.type_of->name
-                                                         : "*");
+      const auto [name, access, owner] = object.type_of->properties[i];
+      property_name(name, access == Access::is_public ? "" : access == Access::is_private ? owner : "*");
       dump(object.declared[i]);
     }
     for (const auto& [age, entry] : dynamic) {

@@ -23,10 +23,10 @@ Lookup look_up(Object& object, const Value& name) {
           &object.declared[static_cast<std::size_t>(found - properties.begin())]};
 }
 
-Value mangled_name(const Class& type, const Property& property) {
+Value mangled_name(const Property& property) {
   if (property.access == Access::is_public) return Value::of_string(property.name);
   const std::string_view nul("\0", 1);
-  const Value scope = Value::of_string(nul, property.access == Access::is_private ? type.name : "*");
+  const Value scope = Value::of_string(nul, property.access == Access::is_private ? property.owner : "*");
   return Value::of_string(scope.string(), Value::of_string(nul, property.name).string());
 }
 
@@ -107,7 +107,7 @@ Value object_to_array(Object& object) {
   Value result = object.world.new_array();
   for (std::size_t i = 0; i < object.declared.size(); ++i) {
     if (object.declared[i].is(Type::undefined)) continue;
-    const Value name = mangled_name(*object.type_of, object.type_of->properties[i]);
+    const Value name = mangled_name(object.type_of->properties[i]);
     write_element(result.array(), Key::of_string(name)) = unwrap_lone(object.declared[i]);
   }
   if (has_dynamic) {

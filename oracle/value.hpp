@@ -154,6 +154,7 @@ enum class Access : std::uint8_t { is_public, is_protected, is_private };
 struct Property {
   std::string_view name;
   Access access = Access::is_public;
+  std::string_view owner{};  // the class that declares it, if it is private
 };
 
 struct Class {

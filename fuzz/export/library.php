@@ -96,6 +96,48 @@ function zv_as_object(object $value)
     return $value;
 }
 
+function zv_second($first, ?int $second = null)
+{
+    if (func_num_args() > 2) throw new ArgumentCountError();
+    return $second;
+}
+
+function zv_strings(?string ...$strings)
+{
+    return array_map('strval', $strings);
+}
+
+function zv_pushed(array $list)
+{
+    zv_arity(func_num_args(), 1);
+    $list[] = 0;
+    return $list;
+}
+
+function zv_is_name(?string $name)
+{
+    zv_arity(func_num_args(), 1);
+    return preg_match('/^[a-zA-Z_\x80-\xff][a-zA-Z0-9_\x80-\xff]*$/D', "$name") === 1;
+}
+
+function zv_or_null($action)
+{
+    try {
+        return $action();
+    } catch (Error $refused) {
+        return null;
+    }
+}
+
+// Looks at an object as code in the class `$scope` would.
+function zv_pry($scope, object $o)
+{
+    zv_arity(func_num_args(), 2);
+    $look = static fn() => [zv_or_null(fn() => $o->label()), zv_or_null(fn() => $o->title()),
+        isset($o->secret) ? $o->secret : null, isset($o->kind) ? $o->kind : null];
+    return $look->bindTo(null, $scope)();
+}
+
 function hello_world(?string $name)
 {
     zv_arity(func_num_args(), 1);
@@ -128,6 +170,20 @@ class Record
     function reveal() { zv_arity(func_num_args(), 0); return $this->secret; }
     function setSecret($value) { zv_arity(func_num_args(), 1); $this->secret = $value; }
     static function make() { zv_arity(func_num_args(), 0); return new Record; }
+    private function label() { return 'Record'; }
+    protected function title() { return 'Record'; }
+    function local(?string $name) { zv_arity(func_num_args(), 1); zv_writable_name($name); return $this; }
+    static function pry(...$arguments) { return zv_pry(self::class, ...$arguments); }
+}
+
+#[AllowDynamicProperties]
+class Draft extends Record
+{
+    public $kind = 'draft';
+    private $secret = 2;
+    private function label() { return 'Draft'; }
+    protected function title() { return 'Draft'; }
+    static function pry(...$arguments) { return zv_pry(self::class, ...$arguments); }
 }
 
 #[AllowDynamicProperties]
@@ -139,6 +195,7 @@ class Magic
 abstract class Shape
 {
     abstract static function sides();
+    static function pry(...$arguments) { return zv_pry(self::class, ...$arguments); }
 }
 
 #[AllowDynamicProperties]

@@ -30,7 +30,7 @@ ClassEntry& Engine::declare_class(std::string_view name, std::span<const Functio
                                   const ClassEntry* parent) {
   require(started_.modules.size() < modules_.size(), "class declared after start-up");
   require_unused(find_class(name) == nullptr, name);
-  ClassEntry& class_entry = *classes_.emplace_back(std::make_unique<ClassEntry>(name, parent));
+  ClassEntry& class_entry = classes_.emplace_front(name, parent);
   class_entry.methods = methods.data();
   class_entry.method_count = methods.size();
   return class_entry;
@@ -46,8 +46,8 @@ const Function* Engine::find_function(std::string_view name) const noexcept {
 }
 
 const ClassEntry* Engine::find_class(std::string_view name) const noexcept {
-  for (const auto& class_entry : classes_) {
-    if (same_name(class_entry->name(), name)) return class_entry.get();
+  for (const ClassEntry& class_entry : classes_) {
+    if (same_name(class_entry.name(), name)) return &class_entry;
   }
   return same_name(ClassEntry::standard().name(), name) ? &ClassEntry::standard() : nullptr;
 }

@@ -53,6 +53,24 @@ TEST(Engine, ShutsDownInReverseAfterDestructorsAndBeforeGlobalsGo) {
   EXPECT_EQ(events, R"(destruct end-2 string(2) "hi" shutdown-2 shutdown-1 )");
 }
 
+TEST(Engine, DestroysASubclassBeforeTheParentWhoseNamesItBorrows) {
+  const Module family{"family", "1", "", {}, [](Engine& engine) {
+                        const auto farewell = [](const char* name) {
+                          return [token = std::shared_ptr<const char>(
+                                      name, [](const char* gone) { events += gone; })](const Object&) {};
+                        };
+                        ClassEntry& parent = engine.declare_class("Parent");
+                        ClassEntry& child = engine.declare_class("Child", {}, &parent);
+                        parent.destructor = farewell("parent ");
+                        child.destructor = farewell("child ");
+                      }};
+  events.clear();
+  {
+    const Engine engine({&family});
+  }
+  EXPECT_EQ(events, "child parent ");
+}
+
 TEST(Engine, ShutsDownOnlyTheModulesThatStarted) {
   Module failing = second_module;
   failing.request_startup = [] { throw OutOfMemory(); };

@@ -1,7 +1,7 @@
 // Modules, the engine that starts them once, and the requests that then share it.
 #pragma once
 
-#include <memory>
+#include <forward_list>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -64,7 +64,7 @@ class Engine {
 
  private:
   std::vector<const Module*> modules_;
-  std::vector<std::unique_ptr<ClassEntry>> classes_;
+  std::forward_list<ClassEntry> classes_;  // newest first, so that a subclass goes before its parent
   detail::StartedModules started_{&Module::shutdown};
 };
 
