@@ -1,0 +1,47 @@
+// libFuzzer's callbacks. They and the state counters are found only in the module that holds libFuzzer.
+#include "fuzz/php/driver.hpp"
+
+#include <cstdlib>
+
+#include "fuzz/targets/fuzz_loop.hpp"
+#include "fuzz/triage/worker.hpp"
+
+extern "C" {
+std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t max_size);
+int LLVMFuzzerRunDriver(int* count, char*** arguments, int (*run)(const std::uint8_t*, std::size_t));
+}
+
+namespace zvfuzz {
+namespace {
+
+[[gnu::used, gnu::section("__libfuzzer_extra_counters")]] alignas(64) std::uint8_t state_counters[state_counter_count];
+
+// Never destroyed: libFuzzer may exit from a signal handler in the middle of a run.
+FuzzLoop* loop = nullptr;
+
+}  // namespace
+
+void drive(Subject& subject, std::vector<char*> arguments) {
+  serve_if_asked(subject);
+  loop = new FuzzLoop(subject, {state_counters, LLVMFuzzerMutate, *find_profile("all")});
+  int count = static_cast<int>(arguments.size());
+  arguments.push_back(nullptr);
+  char** first = arguments.data();
+  std::exit(LLVMFuzzerRunDriver(&count, &first, [](const std::uint8_t* data, std::size_t size) {
+    return loop->test_one_input({data, size});
+  }));
+}
+
+}  // namespace zvfuzz
+
+extern "C" {
+
+std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::size_t max_size, unsigned seed) {
+  return zvfuzz::loop->mutate({data, max_size}, size, seed);
+}
+
+std::size_t LLVMFuzzerCustomCrossOver(const std::uint8_t* first, std::size_t first_size, const std::uint8_t* second,
+                                      std::size_t second_size, std::uint8_t* out, std::size_t max_size, unsigned seed) {
+  return zvfuzz::loop->cross_over({first, first_size}, {second, second_size}, {out, max_size}, seed);
+}
+}

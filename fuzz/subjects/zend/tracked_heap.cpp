@@ -1,0 +1,128 @@
+// Tracks, fills and poisons the blocks of one input. It is built without instrumentation, so it may read
+// what it has poisoned, and must call ASan's functions where instrumented code would use the macros.
+#include "fuzz/subjects/zend/tracked_heap.hpp"
+
+#include <sanitizer/asan_interface.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <cstdlib>
+#include <cstring>
+
+namespace zvfuzz::zend {
+namespace {
+
+using Word = std::uint64_t;
+
+// As a pointer it is not canonical, and as a zval's type it says "refcounted", so using it faults.
+constexpr Word fill = 0xDBDB'DBDB'DBDB'DBDB;
+constexpr std::size_t red_zone_size = 16;
+// Past this many held bytes, freed blocks go to ASan's own quarantine.
+constexpr std::size_t max_held_bytes = std::size_t{64} << 20;
+
+std::span<Word> words(std::byte* address, std::size_t size) {
+  return {reinterpret_cast<Word*>(address), size / sizeof(Word)};
+}
+
+void fill_and_poison(std::byte* address, std::size_t size) {
+  std::ranges::fill(words(address, size), fill);
+  __asan_poison_memory_region(address, size);
+}
+
+void report_write(void* address) {
+  void* frame = __builtin_frame_address(0);
+  __asan_report_error(__builtin_return_address(0), frame, frame, address, /*is_write=*/1, sizeof(Word));
+}
+
+void verify_fill(std::byte* address, std::size_t size) {
+  for (Word& word : words(address, size)) {
+    if (word != fill) report_write(&word);
+  }
+}
+
+// Unpoisoned, the red zone is reported by the nearest byte of ASan's own, and so as an overflow.
+void verify_red_zone(const TrackedHeap::Block& block) {
+  std::byte* zone = block.address + block.size;
+  const auto intact = [](Word word) { return word == fill; };
+  if (!std::ranges::all_of(words(zone, red_zone_size), intact)) report_write(zone + red_zone_size);
+}
+
+}  // namespace
+
+void* TrackedHeap::allocate(std::size_t size) { return tracking_ ? allocate_tracked(size) : std::malloc(size); }
+
+void* TrackedHeap::allocate_tracked(std::size_t size) {
+  size = (size + sizeof(Word) - 1) & ~(sizeof(Word) - 1);  // Zend relies on whole words
+  auto* address = static_cast<std::byte*>(std::malloc(size + red_zone_size));
+  fill_and_poison(address + size, red_zone_size);
+  index_[address] = blocks_.size();
+  blocks_.push_back({address, size});
+  ++live_count_;
+  if (watcher_ != nullptr) watcher_->allocated(reinterpret_cast<std::uintptr_t>(address), size, Type::memory);
+  return address;
+}
+
+void* TrackedHeap::reallocate(void* address, std::size_t size) {
+  if (address == nullptr) return allocate(size);
+  const Block* block = find(address);
+  if (block == nullptr) return std::realloc(address, size);
+  const std::size_t kept = std::min(size, block->size);
+  void* moved = std::memcpy(allocate_tracked(size), address, kept);
+  free(address);
+  return moved;
+}
+
+void TrackedHeap::free(void* address) {
+  const auto found = index_.find(address);
+  if (found == index_.end()) return std::free(address);
+  Block& block = blocks_[found->second];
+  if (watcher_ != nullptr) watcher_->freeing(reinterpret_cast<std::uintptr_t>(address));
+  if (!block.live) {
+    // Doing both frees for real has ASan report the second.
+    void* volatile twice = address;
+    std::free(twice);
+    std::free(twice);
+  }
+  verify_red_zone(block);
+  block.live = false;
+  --live_count_;
+  if (held_bytes_ + block.size <= max_held_bytes) {
+    held_bytes_ += block.size;
+    return fill_and_poison(block.address, block.size);
+  }
+  block = {nullptr, 0, false};
+  index_.erase(found);
+  std::free(address);
+}
+
+const TrackedHeap::Block* TrackedHeap::find(const void* address) const {
+  const auto found = index_.find(address);
+  return found == index_.end() ? nullptr : &blocks_[found->second];
+}
+
+void TrackedHeap::verify() const {
+  for (const Block& block : blocks_) {
+    if (block.live) {
+      verify_red_zone(block);
+    } else {
+      verify_fill(block.address, block.size);
+    }
+  }
+}
+
+void TrackedHeap::forget() {
+  for (const Block& block : blocks_) {
+    // Erasing one by one costs nothing for the buckets that an earlier, larger input left.
+    index_.erase(block.address);
+    if (block.live) {
+      __asan_unpoison_memory_region(block.address + block.size, red_zone_size);
+    } else {
+      std::free(block.address);
+    }
+  }
+  blocks_.clear();
+  live_count_ = 0;
+  held_bytes_ = 0;
+}
+
+}  // namespace zvfuzz::zend

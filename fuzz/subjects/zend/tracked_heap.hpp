@@ -1,0 +1,58 @@
+// The allocator that replaces Zend's, so that ASan and the audits see each block.
+//
+// A stock PHP is not instrumented, so ASan sees none of its plain reads and writes. To make up for that, a
+// freed block is filled and held back until the input ends, and every block is followed by a filled red zone.
+// A stale pointer read from the fill faults, and a write to either shows when the fill is verified.
+#pragma once
+
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <cstddef>
+#include <span>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "fuzz/harness/subject.hpp"
+
+namespace zvfuzz::zend {
+
+class TrackedHeap {
+ public:
+  struct Block {
+    std::byte* address;
+    std::size_t size;
+    bool live = true;
+  };
+
+  void* allocate(std::size_t size);
+  // A block stays tracked, or untracked, as it was.
+  void* reallocate(void* address, std::size_t size);
+  void free(void* address);
+
+  // Whether new blocks are the input's. The rest are the engine's own, and come straight from malloc.
+  // Returns the earlier setting.
+  bool track(bool on) { return std::exchange(tracking_, on); }
+  void watch(HeapWatcher* watcher) { watcher_ = watcher; }
+
+  // In the order that they were made, freed ones too.
+  [[nodiscard]] std::span<const Block> blocks() const { return blocks_; }
+  [[nodiscard]] const Block* find(const void* address) const;
+  [[nodiscard]] std::size_t live_count() const { return live_count_; }
+
+  // Stops the process with ASan's report if a freed block or a red zone was written to.
+  void verify() const;
+  // Returns the freed blocks to malloc, and leaves the live ones to the engine.
+  void forget();
+
+ private:
+  void* allocate_tracked(std::size_t size);
+
+  std::vector<Block> blocks_;
+  boost::unordered_flat_map<const void*, std::size_t> index_;
+  std::size_t live_count_ = 0;
+  std::size_t held_bytes_ = 0;
+  HeapWatcher* watcher_ = nullptr;
+  bool tracking_ = false;
+};
+
+}  // namespace zvfuzz::zend
