@@ -15,6 +15,7 @@ add_library(zvfuzz_program STATIC
   profiles.cpp
   search/author.cpp
   search/composer.cpp
+  search/cost.cpp
   search/guess.cpp
   search/literals.cpp
   search/operands.cpp

@@ -14,8 +14,8 @@ namespace {
 constexpr std::int64_t shortest_program = 40;
 constexpr std::int64_t longest_program = 280;
 constexpr std::size_t longest_mutated_string = 96;
-// A parent that touches n elements is followed to its end once in n / this many mutations.
-constexpr std::uint64_t affordable_work = 200;
+// A parent that touches n elements keeps its costly statements once in n / this many mutations.
+constexpr std::uint64_t affordable_work = 30;
 
 }  // namespace
 

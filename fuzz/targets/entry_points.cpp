@@ -30,7 +30,7 @@ extern "C" {
 // finds leaks, reachable ones too. The request heap delays reuse itself, so a small quarantine serves.
 const char* __asan_default_options() {
   return "malloc_context_size=0:detect_leaks=0:quarantine_size_mb=16:allocator_release_to_os_interval_ms=-1:"
-         "allocator_may_return_null=1:dedup_token_length=3";
+         "max_uar_stack_size_log=16:allocator_may_return_null=1:dedup_token_length=3";
 }
 
 const char* __ubsan_default_options() { return "print_stacktrace=1:dedup_token_length=3"; }
@@ -38,11 +38,12 @@ const char* __ubsan_default_options() { return "print_stacktrace=1:dedup_token_l
 
 std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t max_size);
 
-int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
+int LLVMFuzzerInitialize(int* argc, char*** argv) {
   using namespace zvfuzz;
   try {
     static Subject& subject = *make_zv_subject().release();
     serve_if_asked(subject);
+    add_default_flags(*argc, *argv);
     loop = new FuzzLoop(subject, {state_counters, LLVMFuzzerMutate, *find_profile(own_profile())});
   } catch (const std::exception& error) {
     std::fprintf(stderr, "zvfuzz: %s\n", error.what());

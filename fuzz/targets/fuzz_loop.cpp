@@ -87,6 +87,17 @@ class Decoded {
 
 }  // namespace
 
+void add_default_flags(int& argc, char**& argv) {
+  if (std::getenv(plain_variable) != nullptr) return;
+  // How often a long program takes an edge is noise, and each count would be a feature to keep an input for.
+  // The entropic schedule spends more time on its books than the inputs take to run.
+  static std::array<std::string, 2> defaults{"-use_counters=0", "-entropic=0"};
+  static std::vector<char*> arguments(argv, argv + argc + 1);
+  for (std::string& flag : defaults) arguments.insert(arguments.begin() + 1, flag.data());
+  argc = static_cast<int>(arguments.size() - 1);
+  argv = arguments.data();
+}
+
 class FuzzLoop::State final : private RunListener {
  public:
   State(Subject& subject, FuzzSetup setup)
@@ -100,7 +111,7 @@ class FuzzLoop::State final : private RunListener {
     const RunResult result = runner_.run(running_, this);
     totals_->operations += result.operations;
     totals_->bulk_elements += result.bulk_elements;
-    if (!result.finding) return 0;
+    if (!result.finding) return result.over_budget_at ? -1 : 0;
     if (!setup_.excuse || !setup_.excuse(*result.finding, running_)) report(*result.finding, running_);
     ++totals_->excused;
     return -1;

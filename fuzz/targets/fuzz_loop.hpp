@@ -29,6 +29,9 @@ struct FuzzSetup {
   std::function<bool(const Finding&, std::span<const Statement>)> excuse{};
 };
 
+// Puts the flags that suit the search before libFuzzer's command line, where the user's own override them.
+void add_default_flags(int& argc, char**& argv);
+
 // Obeys the variables of totals.hpp. Make one and keep it.
 class FuzzLoop {
  public:
@@ -37,7 +40,7 @@ class FuzzLoop {
   ~FuzzLoop();
 
   // On a finding, prints it and aborts, so that libFuzzer saves the input. The result is libFuzzer's: -1
-  // keeps an excused input out of the corpus.
+  // keeps an input out of the corpus, as for one that is excused or that the oracle gave up on.
   int test_one_input(std::span<const std::uint8_t> input);
   // These two return the size of what they wrote.
   std::size_t mutate(std::span<std::uint8_t> buffer, std::size_t size, unsigned seed);

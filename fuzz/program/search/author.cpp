@@ -3,13 +3,16 @@
 
 #include <algorithm>
 
+#include "fuzz/program/search/cost.hpp"
+
 namespace zvfuzz {
 namespace {
 
-// Elements that any program may touch: several times what a typical one does, so it only stops runaway
-// growth.
-constexpr std::uint64_t base_budget = 4000;
+// Statements on this many elements or fewer are always affordable.
+constexpr std::uint64_t free_elements = 20;
+constexpr std::uint64_t base_budget = 200;
 constexpr std::uint32_t usual_scale = 24;
+constexpr std::uint32_t largest_colliding_scale = 100;
 constexpr std::uint32_t largest_scale = 100'000;
 
 // A size is about as rare as it is costly, so that each order of magnitude gets a like share of the time.
@@ -38,13 +41,13 @@ Author::Author(const Profile& profile, Arena& arena, Random& random, Guess& gues
       swarm_(profile, random),
       composer_(arena, random, swarm_, guess),
       scale_(draw_scale(random)),
-      budget_(base_budget + std::uint64_t{4} * scale_) {
+      budget_(base_budget + std::uint64_t{3} * scale_) {
   output_.clear();
   composer_.set_scale(scale_);
 }
 
 void Author::open() {
-  if (random_.one_in(2)) add(composer_.compose(Op::zv_hash));
+  if (scale_ <= largest_colliding_scale && random_.one_in(2)) add(composer_.compose(Op::zv_hash));
   if (scale_ == usual_scale || !swarm_.allows(Family::bulk) ||
       random_.percent(swarm_.profile->weight(Family::heap)))
     return;
@@ -55,7 +58,7 @@ void Author::open() {
 }
 
 void Author::write(std::size_t count) {
-  for (const std::size_t end = output_.size() + count; output_.size() < end && !is_spent();) {
+  for (const std::size_t end = output_.size() + count; output_.size() < end && count > 0; --count) {
     const Op op = draw_operation();
     const Operation& row = operation(op);
     if (writes(row) && random_.percent(swarm_.sharing)) share_focus();
@@ -71,9 +74,7 @@ void Author::write(std::size_t count) {
 }
 
 void Author::keep(const Statement& statement) {
-  if (is_spent()) return;
   add(statement);
-  if (is_spent()) output_.pop_back();
   const bool has_place = !statement.operands.empty() && statement.operands[0].kind == Operand::Kind::place;
   const Place& used =
       statement.target.steps.empty() && has_place ? statement.operands[0].place : statement.target;
@@ -90,6 +91,10 @@ Op Author::draw_operation() {
 bool Author::is_focus_empty() { return guess_.variable(composer_.operands().focus()).size == 0; }
 
 void Author::add(const Statement& statement) {
+  if (const std::uint64_t cost = cost_of(statement, guess_); cost > free_elements) {
+    if (cost > budget_) return;
+    budget_ -= cost;
+  }
   output_.push_back(statement);
   guess_.observe(statement);
 }
@@ -104,7 +109,7 @@ void Author::write_one(Op op) {
 void Author::write_burst(Op op) {
   composer_.operands().pin_focus(true);
   const bool is_cheap = op == Op::value || op == Op::unset;
-  for (std::uint32_t left = 1 + random_.any_magnitude(is_cheap ? 31 : 7); left > 0 && !is_spent(); --left) {
+  for (std::uint32_t left = 1 + random_.any_magnitude(is_cheap ? 31 : 7); left > 0; --left) {
     write_one(op);
     if (is_focus_empty()) break;
   }

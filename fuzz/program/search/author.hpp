@@ -25,17 +25,18 @@ class Author {
   void open();
   // Adds about that many new statements.
   void write(std::size_t count);
-  // Adds an existing statement, unless the program can no longer afford it.
+  // Adds an existing statement.
   void keep(const Statement& statement);
   // Lets the program touch that many more elements.
   void allow_work(std::uint64_t elements) { budget_ += elements; }
 
-  [[nodiscard]] bool is_spent() const { return guess_.work() > budget_; }
+  
   Composer& composer() { return composer_; }
 
  private:
   Op draw_operation();
   bool is_focus_empty();
+  // Leaves out what the program cannot afford.
   void add(const Statement& statement);
   void write_one(Op op);
   void write_burst(Op op);
@@ -51,7 +52,7 @@ class Author {
   Swarm swarm_;
   Composer composer_;
   std::uint32_t scale_;
-  std::uint64_t budget_;
+  std::uint64_t budget_;  // in elements, as cost_of counts
 };
 
 }  // namespace zvfuzz

@@ -3,12 +3,13 @@
 
 #include <algorithm>
 
+#include "fuzz/program/search/cost.hpp"
+
 namespace zvfuzz {
 namespace {
 
 constexpr Shape unknown;
-// Filling this many bytes of a heap block costs about as much as inserting one element.
-constexpr std::uint32_t bytes_per_element = 128;
+
 
 Operand integer_operand(std::int64_t value) { return scalar_operand(integer_scalar(value)); }
 

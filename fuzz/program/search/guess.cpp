@@ -11,8 +11,7 @@ namespace {
 constexpr Shape nothing;
 // Keeps sums of sizes from wrapping.
 constexpr std::uint32_t largest_size = 1U << 24;
-// Copying this many bytes costs about as much as touching one element.
-constexpr std::uint32_t bytes_per_element = 64;
+
 
 std::size_t slot_of(std::string_view name) {
   return name.empty() ? 0 : static_cast<unsigned char>(name[0]) % 32;
@@ -37,9 +36,7 @@ std::uint32_t grown(std::uint32_t size, std::uint64_t more) {
   return static_cast<std::uint32_t>(std::min<std::uint64_t>(size + more, largest_size));
 }
 
-std::uint32_t elements_in(const Shape& shape) {
-  return shape.type == Hint::string ? shape.size / bytes_per_element : shape.size;
-}
+
 
 std::uint64_t number(const Statement& statement, std::size_t operand) {
   return static_cast<std::uint64_t>(statement.operands[operand].scalar.integer);
@@ -79,11 +76,16 @@ void Guess::start(std::span<const Callable> callables) {
   variables_ = {};
   open_handles_ = {};
   call_depth_ = shapes_made_ = members_made_ = 0;
-  work_ = 0;
+  keys_collide_ = false;
 }
 
 const Shape& Guess::variable(std::string_view name) const {
   const Shape* shape = variables_[slot_of(name)];
+  return shape == nullptr ? nothing : *shape;
+}
+
+const Shape& Guess::at(const Place& place) const {
+  const Shape* shape = find(place, place.steps.size());
   return shape == nullptr ? nothing : *shape;
 }
 
@@ -115,8 +117,7 @@ Shape Guess::new_container(Hint type) {
 }
 
 Shape Guess::copy_of(const Shape& shape) {
-  // A copy of an array is charged now for the separation that is likely to follow.
-  work_ += elements_in(shape);
+  
   if (shape.type != Hint::array) return shape;
   Shape copy = new_container(Hint::array);
   copy.size = shape.size;
@@ -146,10 +147,10 @@ Shape*& Guess::member(Shape& container, const Scalar& key) {
   return members.slots[index].shape;
 }
 
-Shape*& Guess::root(const Place& place) {
-  if (place.name_source == nullptr) return variables_[slot_of(place.name)];
-  const Shape* name = find(*place.name_source, place.name_source->steps.size());
-  return variables_[name != nullptr && name->literal != nullptr ? slot_of(name->literal->text) : 0];
+std::size_t Guess::root_of(const Place& place) const {
+  if (place.name_source == nullptr) return slot_of(place.name);
+  const Scalar* name = at(*place.name_source).literal;
+  return name == nullptr ? 0 : slot_of(name->text);
 }
 
 Scalar Guess::key_of(const Step& step, const Shape& container) const {
@@ -159,8 +160,8 @@ Scalar Guess::key_of(const Step& step, const Shape& container) const {
   return literal == nullptr ? Scalar{} : *literal;
 }
 
-Shape* Guess::find(const Place& place, std::size_t steps) {
-  Shape* shape = root(place);
+Shape* Guess::find(const Place& place, std::size_t steps) const {
+  Shape* shape = variables_[root_of(place)];
   for (const Step& step : place.steps.first(steps)) {
     if (shape == nullptr || !shape->is_container()) return nullptr;
     const Members::Member* found = shape->members->find(key_of(step, *shape));
@@ -170,7 +171,7 @@ Shape* Guess::find(const Place& place, std::size_t steps) {
 }
 
 Shape*& Guess::write(const Place& place) {
-  Shape** slot = &root(place);
+  Shape** slot = &variables_[root_of(place)];
   if (*slot == nullptr) *slot = new_shape({});
   for (const Step& step : place.steps) {
     Shape& container = **slot;
@@ -212,11 +213,8 @@ Shape Guess::evaluate(const Statement& statement) {
       return {};
     case Op::call:
       return call(statement);
-    case Op::concat: {
-      const Shape joined{Hint::string, grown(read(operands[0]).size, read(operands[1]).size)};
-      work_ += elements_in(joined);
-      return joined;
-    }
+    case Op::concat:
+      return {Hint::string, grown(read(operands[0]).size, read(operands[1]).size)};
     case Op::to_array:
     case Op::to_object:
     case Op::add:
@@ -226,15 +224,13 @@ Shape Guess::evaluate(const Statement& statement) {
     case Op::array_values:
       return derive(statement);
     case Op::zv_nest:
-      work_ += 4 * number(statement, 1);
-      break;
-    case Op::zv_iterate:
-    case Op::var_dump:
-    case Op::zv_debug_dump:
-    case Op::equal:
-    case Op::identical:
-    case Op::compare:
-      work_ += elements_in(read(operands[0]));
+      {
+      Shape list = new_container(Hint::array);
+      *member(list, integer_scalar(0)) = number(statement, 1) == 1 ? copy_of(read(operands[0])) : new_container(Hint::array);
+      return list;
+    }
+    case Op::zv_hash:
+      keys_collide_ = number(statement, 1) != 0;
       break;
     default:
       if (row.family == Family::request) change_scope(statement);
@@ -264,7 +260,7 @@ Shape Guess::derive(const Statement& statement) {
   Shape made = source.is_container() ? copy_of(source) : new_container(Hint::array);
   if (statement.op == Op::add || statement.op == Op::array_merge) {
     for (const Operand& more : statement.operands.subspan(1)) made.size = grown(made.size, read(more).size);
-    work_ += made.size;
+    
   }
   if (statement.op == Op::array_keys) made.members->used = 0;
   if (statement.op == Op::to_object) made.type = Hint::object;
@@ -274,6 +270,8 @@ Shape Guess::derive(const Statement& statement) {
 
 void Guess::change_array(const Statement& statement) {
   Shape& array = *write(statement.operands[0].place);
+  // The operations that PHP lacks start an array where there is nothing.
+  if (array.type == Hint::none && statement.op > Op::zv_hash) array = new_container(Hint::array);
   if (array.type != Hint::array) return;
   Members& members = *array.members;
   switch (statement.op) {
@@ -288,13 +286,11 @@ void Guess::change_array(const Statement& statement) {
       return;
     case Op::zv_fill:
       members.last_fill = statement.operands.data();
+      if (statement.operands.size() > 4) {
+        const Shape value = copy_of(read(statement.operands[4]));
+        *member(array, statement.operands[2].scalar) = value;
+      }
       array.size = grown(array.size, number(statement, 1));
-      [[fallthrough]];
-    case Op::zv_drain:
-      work_ += number(statement, 1);
-      return;
-    case Op::zv_reserve:
-      work_ += number(statement, 1) / 8;
       return;
     case Op::array_pop:
       remove(array, members.used == 0 ? nullptr : &members.slots[members.used - 1]);
@@ -313,13 +309,12 @@ void Guess::change_array(const Statement& statement) {
     default:
       break;
   }
-  const Family family = operation(statement.op).family;
-  if (family != Family::pointer) work_ += std::uint64_t{array.size} * (family == Family::sort ? 4 : 1);
+  
 }
 
 void Guess::unset(const Place& place) {
   if (place.steps.empty()) {
-    root(place) = nullptr;
+    variables_[root_of(place)] = nullptr;
     return;
   }
   Shape* container = find(place, place.steps.size() - 1);
@@ -357,12 +352,7 @@ void Guess::track_handle(const Statement& statement) {
       break;
     case Op::zv_alloc:
     case Op::zv_realloc:
-      work_ += number(statement, 1) / bytes_per_element;
-      break;
-    case Op::zv_calloc:
-      work_ += std::min<std::uint64_t>(number(statement, 1) * number(statement, 2), largest_size) /
-               bytes_per_element;
-      break;
+ case Op::zv_calloc:
     case Op::zv_addref:
     case Op::zv_strdup:
       break;

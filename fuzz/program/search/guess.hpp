@@ -52,14 +52,14 @@ class Guess {
   void observe(const Statement& statement);
 
   [[nodiscard]] const Shape& variable(std::string_view name) const;
-  [[nodiscard]] bool is_open(Family family, std::int64_t handle) const;
+  [[nodiscard]] const Shape& at(const Place& place) const;
+[[nodiscard]] bool is_open(Family family, std::int64_t handle) const;
   // The variable whose array the cursor was opened on.
   [[nodiscard]] std::string_view walked_by(std::int64_t cursor) const {
     return walked_[static_cast<std::size_t>(cursor)];
   }
   [[nodiscard]] std::span<const Callable> callables() const { return callables_; }
-  // Roughly how many elements the statements so far have touched.
-  [[nodiscard]] std::uint64_t work() const { return work_; }
+  [[nodiscard]] bool keys_collide() const { return keys_collide_; }
 
  private:
   // Variables are told apart by their first letter alone.
@@ -69,9 +69,9 @@ class Guess {
   Shape new_container(Hint type);
   Shape copy_of(const Shape& shape);
   Shape*& member(Shape& container, const Scalar& key);
-  Shape*& root(const Place& place);
-  Scalar key_of(const Step& step, const Shape& container) const;
-  Shape* find(const Place& place, std::size_t steps);
+  [[nodiscard]] std::size_t root_of(const Place& place) const;
+  [[nodiscard]] Scalar key_of(const Step& step, const Shape& container) const;
+  [[nodiscard]] Shape* find(const Place& place, std::size_t steps) const;
   Shape*& write(const Place& place);
   Shape read(const Operand& operand);
   Shape evaluate(const Statement& statement);
@@ -88,7 +88,7 @@ class Guess {
   std::size_t call_depth_ = 0;
   std::array<std::uint8_t, 32> open_handles_{};  // a bit a handle, by Family
   std::array<std::string_view, handle_count> walked_{};
-  std::uint64_t work_ = 0;
+  bool keys_collide_ = false;
 
   // Both pools wrap around, which spoils old guesses and nothing else.
   std::array<Shape, 2048> shapes_;
