@@ -1,8 +1,21 @@
-file(READ library.php library_text)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS library.php)
-configure_file(library_text.hpp.in library_text.hpp @ONLY)
+# Sets the variable to the files' text, with a blank line after each.
+function(zvfuzz_read_sources variable)
+  foreach(file IN LISTS ARGN)
+    file(READ "${file}" text)
+    string(APPEND all "${text}\n")
+  endforeach()
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  set(${variable} "${all}" PARENT_SCOPE)
+endfunction()
+
+zvfuzz_read_sources(php library.php)
+zvfuzz_read_sources(cpp_includes support/includes.hpp)
+zvfuzz_read_sources(cpp support/request.hpp support/places.hpp support/fixtures.hpp support/operations.hpp)
+configure_file(embedded.hpp.in embedded.hpp @ONLY)
 
 add_library(zvfuzz_export STATIC
+  cpp_printer.cpp
+  gtest.cpp
   library.cpp
   rehearsal.cpp
   report.cpp

@@ -11,7 +11,8 @@ namespace zvfuzz {
 
 // Names, in one line, the statement that the format cannot express.
 struct ExportError : std::runtime_error {
-  using std::runtime_error::runtime_error;
+  ExportError(std::string_view what, std::string_view reason)
+      : std::runtime_error("cannot export " + std::string(what) + ": " + std::string(reason)) {}
 };
 
 // A script for PHP 7.4 to 8.5 that prints what the program's var_dumps print, and a line for each Error.

@@ -1,11 +1,11 @@
-// Splits library.php into definitions, and finds those that some code uses.
+// Splits the embedded sources into definitions, and finds those that some code uses.
 #include "fuzz/export/library.hpp"
 
 #include <set>
 #include <vector>
 
+#include "embedded.hpp"
 #include "fuzz/program/names.hpp"
-#include "library_text.hpp"
 
 namespace zvfuzz {
 namespace {
@@ -14,15 +14,16 @@ std::string_view word_at(std::string_view text) {
   return {text.begin(), std::ranges::find_if_not(text, continues_name)};
 }
 
-// Empty for the comment that opens the file.
+// Empty for what defines nothing, such as a file's opening comment.
 std::string_view defined_name(std::string_view source) {
-  // The name ends the line above the opening brace, or stands before that line's parameters.
-  const std::size_t brace = source.find("\n{");
-  if (brace == std::string_view::npos) return {};
-  std::string_view line = source.substr(0, brace);
-  line.remove_prefix(line.rfind('\n') + 1);
-  line = line.substr(0, line.find('('));
-  return line.substr(line.rfind(' ') + 1);
+  while (source.starts_with("//") || source.starts_with("#[") || source.starts_with("template")) {
+    source.remove_prefix(std::min(source.find('\n'), source.size() - 1) + 1);
+  }
+  if (source.empty() || !starts_name(source.front()) || source.starts_with("namespace")) return {};
+  // The name is the last word before parameters, bases, a body or a value.
+  source = source.substr(0, std::min({source.find_first_of("({=\n"), source.find(" : ")}));
+  if (source.ends_with(' ')) source.remove_suffix(1);
+  return source.substr(source.rfind(' ') + 1);
 }
 
 std::vector<Definition> split(std::string_view text) {
@@ -37,13 +38,14 @@ std::vector<Definition> split(std::string_view text) {
 }
 
 // A name in a string counts too, which at worst brings a definition too many.
-void add_uses(std::string_view code, std::set<const Definition*>& used) {
+void add_uses(std::string_view code, std::span<const Definition> library, std::set<const Definition*>& used) {
   while (!code.empty()) {
     const std::string_view word = word_at(code);
     code.remove_prefix(std::max<std::size_t>(word.size(), 1));
     if (word.empty()) continue;
-    for (const Definition& definition : php_library()) {
-      if (definition.name == word && used.insert(&definition).second) add_uses(definition.source, used);
+    for (const Definition& definition : library) {
+      if (definition.name == word && used.insert(&definition).second)
+        add_uses(definition.source, library, used);
     }
   }
 }
@@ -51,13 +53,24 @@ void add_uses(std::string_view code, std::set<const Definition*>& used) {
 }  // namespace
 
 std::span<const Definition> php_library() {
-  static const std::vector<Definition> definitions = split(library_text);
+  static const std::vector<Definition> definitions = split(embedded::php);
   return definitions;
 }
 
-std::string definitions_for(std::string_view code) {
+std::span<const Definition> cpp_library() {
+  static const std::vector<Definition> definitions = split(embedded::cpp);
+  return definitions;
+}
+
+std::string cpp_preamble() {
+  constexpr std::string_view guard = "#pragma once\n";
+  std::string text(embedded::cpp_includes);
+  return text.erase(text.find(guard), guard.size());
+}
+
+std::string definitions_for(std::string_view code, std::span<const Definition> library) {
   std::set<const Definition*> used;
-  add_uses(code, used);
+  add_uses(code, library, used);
   std::string source;
   for (const Definition* definition : used) source.append("\n").append(definition->source);
   return source;

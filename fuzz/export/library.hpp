@@ -1,4 +1,4 @@
-// The definitions in library.php: the fixtures and the zv_* operations, as PHP.
+// The fixtures and operations that exports carry with them: library.php for PHP, and support/ for C++.
 #pragma once
 
 #include <span>
@@ -13,8 +13,11 @@ struct Definition {
 };
 
 std::span<const Definition> php_library();
+std::span<const Definition> cpp_library();
+// What must come before the C++ definitions.
+std::string cpp_preamble();
 
 // The source of the definitions that `code` uses, directly or through others.
-std::string definitions_for(std::string_view code);
+std::string definitions_for(std::string_view code, std::span<const Definition> library);
 
 }  // namespace zvfuzz

@@ -1,12 +1,9 @@
 // Drives the oracle, and stops at the first statement that PHP cannot be held to.
 #include "fuzz/export/rehearsal.hpp"
 
-#include <fmt/format.h>
-
 #include "fuzz/export/report.hpp"
 #include "fuzz/harness/oracle_subject.hpp"
 #include "fuzz/program/parts.hpp"
-#include "fuzz/program/printer.hpp"
 
 namespace zvfuzz {
 namespace {
@@ -118,15 +115,14 @@ std::optional<std::size_t> play_all(std::span<const Statement> statements, Watch
     Act act;
     act.statement = &statements[index];
     act.number = index + 1;
-    std::string_view reason = "the oracle has no model of what it calls";
+    std::string_view reason = not_modelled;
     if (stage.oracle.supports(*act.statement)) {
       note_ending_tables(stage, act.statement, act);
       stage.play(act.statement, act);
       reason = obstacle(stage, act, watch);
     }
     if (!reason.empty()) {
-      rehearsal.refusal =
-          fmt::format("cannot export statement {} ({:.60}): {}", act.number, print(*act.statement), reason);
+      rehearsal.refusal.emplace(describe_statement(act.number, *act.statement), reason);
       return index;
     }
     if (act.seen.outcome != Outcome::skipped) rehearsal.acts.push_back(std::move(act));
@@ -154,10 +150,7 @@ Variables variables_of(Stage& stage, bool dumps) {
         std::string(stage.heap.block(entry.key).facts.text), describe_variable(stage.heap, entry.value), {}};
     const Type type = look_through(stage.heap, entry.value).cell.type;
     if (dumps && (type == Type::string || type == Type::array || type == Type::object)) {
-      const Operand operand = Operand::of(Place{.name = variable.name});
-      Observation seen;
-      stage.oracle.execute({.op = Op::var_dump, .operands = {&operand, 1}}, seen);
-      variable.dump = std::move(seen.output);
+      variable.dump = dump_variable(stage.oracle, variable.name);
     }
     variables.sorted.push_back(std::move(variable));
   }

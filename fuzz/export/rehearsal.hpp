@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "fuzz/export/export.hpp"
 #include "fuzz/harness/observation.hpp"
 #include "fuzz/program/program.hpp"
 
@@ -44,9 +45,8 @@ struct Act : Scene {
 };
 
 struct Rehearsal {
-  std::vector<Act> acts;  // without the statements that the oracle skips
-  // Why the acts stop short of the program's end, naming the statement; empty if they do not.
-  std::string refusal;
+  std::vector<Act> acts;               // without the statements that the oracle skips
+  std::optional<ExportError> refusal;  // why the acts stop short of the program's end
   Scene shutdown;
   bool shutdown_is_known = true;
   bool opens_resources = false;

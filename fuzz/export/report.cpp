@@ -6,6 +6,7 @@
 #include <boost/crc.hpp>
 
 #include "fuzz/program/names.hpp"
+#include "fuzz/program/printer.hpp"
 #include "oracle/numbers.hpp"
 
 namespace zvfuzz {
@@ -62,8 +63,7 @@ std::string positions(const Snapshot& heap, const Snapshot::Block& array, int de
   std::string text = fmt::format(" (pointer {}, next {}",
                                  pointer < entries.size() ? in_words(heap, entries[pointer].key) : "NULL",
                                  array.facts.next_key);
-  for (const Snapshot::Entry& entry :
-       entries.first(std::min<std::size_t>(entries.size(), depth > 0 ? 8 : 0))) {
+  for (const Snapshot::Entry& entry : entries_to_probe(heap, array, depth)) {
     const Snapshot::Link element = look_through(heap, entry.value);
     if (!element.cell.is(Type::array)) continue;
     text += "; " + in_words(heap, entry.key) + positions(heap, heap.block(element), depth - 1);
@@ -120,13 +120,30 @@ std::string report(std::string_view label, const Scene& scene) {
 
 }  // namespace
 
+std::string describe_statement(std::size_t number, const Statement& statement) {
+  return fmt::format("statement {} ({:.60})", number, print(statement));
+}
+
+std::string dump_variable(Subject& oracle, std::string_view name) {
+  const Operand operand = Operand::of(Place{.name = name});
+  Observation seen;
+  oracle.execute({.op = Op::var_dump, .operands = {&operand, 1}}, seen);
+  return std::move(seen.output);
+}
+
+std::span<const Snapshot::Entry> entries_to_probe(const Snapshot& heap, const Snapshot::Block& array,
+                                                  int depth) {
+  return heap.entries(array).first(std::min<std::size_t>(array.entry_count, depth > 0 ? 8 : 0));
+}
+
 Snapshot::Link look_through(const Snapshot& heap, Snapshot::Link value) {
   return value.cell.is(Type::reference) ? heap.entries(heap.block(value)).front().value : value;
 }
 
 std::string describe_variable(const Snapshot& heap, Snapshot::Link value) {
   value = look_through(heap, value);
-  return in_words(heap, value) + (value.cell.is(Type::array) ? positions(heap, heap.block(value), 2) : "");
+  return in_words(heap, value) +
+         (value.cell.is(Type::array) ? positions(heap, heap.block(value), probe_depth) : "");
 }
 
 std::string expected_report(const Rehearsal& rehearsal) {

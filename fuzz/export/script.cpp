@@ -39,7 +39,7 @@ class ScriptWriter {
         php_.text.find("zv_addref") != std::string::npos) {
       php_.text += "zv_drop_handles();\n";
     }
-    return php_.text + definitions_for(php_.text);
+    return php_.text + definitions_for(php_.text, php_library());
   }
 
  private:
@@ -102,7 +102,7 @@ class ScriptWriter {
 
 Rehearsal rehearse_whole(const Program& program, Watch watch) {
   Rehearsal rehearsal = rehearse(program, watch);
-  if (!rehearsal.refusal.empty()) throw ExportError(rehearsal.refusal);
+  if (rehearsal.refusal) throw *rehearsal.refusal;
   return rehearsal;
 }
 
@@ -125,13 +125,13 @@ Experiment make_experiment(const Program& program, bool variables_throughout) {
   const Rehearsal rehearsal =
       rehearse(program, variables_throughout ? Watch::every_statement : Watch::results);
   return {ScriptWriter(program, rehearsal, true).write(), expected_report(rehearsal), rehearsal.acts.size(),
-          rehearsal.refusal};
+          rehearsal.refusal ? rehearsal.refusal->what() : ""};
 }
 
 std::string batch_script(std::span<const Experiment> experiments) {
   std::string script = "<?php\neval(zv_fork_each([\n";
   for (const Experiment& experiment : experiments) script += quote(experiment.code) + ",\n";
-  return script + "]));\n" + definitions_for("zv_fork_each");
+  return script + "]));\n" + definitions_for("zv_fork_each", php_library());
 }
 
 std::vector<std::string> split_batch_output(std::string_view output) {

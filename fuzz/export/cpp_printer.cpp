@@ -1,0 +1,253 @@
+// A path becomes nested calls, one for each step, chosen by what is done at its end.
+#include "fuzz/export/cpp_printer.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <limits>
+#include <vector>
+
+#include "fuzz/program/fixtures.hpp"
+#include "fuzz/program/printer.hpp"
+
+namespace zvfuzz {
+namespace {
+
+// The functions that find a variable and take a step, for one purpose.
+struct Walk {
+  std::string_view variable;
+  std::string_view element;
+  std::string_view property;
+  std::string_view extra{};
+};
+constexpr Walk reading{"get", "element", "property"};
+constexpr Walk testing{"get", "element", "property", ", true"};
+constexpr Walk writing{"variable", "element_slot", "property_slot"};
+constexpr Walk unsetting{"found_variable", "found_element", "found_property"};
+
+std::string path(const Place& place, std::size_t steps, const Walk& walk, std::string_view early_name = {});
+
+std::string read(const Place& place) { return path(place, place.steps.size(), reading); }
+
+std::string name_of(const Place& place, std::string_view early_name = {}) {
+  if (place.name_source == nullptr) return cpp_string(place.name);
+  return fmt::format("zv::to_string({})", early_name.empty() ? read(*place.name_source) : early_name);
+}
+
+std::string key_of(const Step& step) {
+  if (step.kind == Step::Kind::key || step.kind == Step::Kind::property) return cpp_scalar(step.scalar);
+  return step.scalar.text == "this" ? "self" : fmt::format("key_in({})", cpp_string(step.scalar.text));
+}
+
+std::string path(const Place& place, std::size_t steps, const Walk& walk, std::string_view early_name) {
+  std::string code =
+      place.name == "this" ? "self" : fmt::format("{}({})", walk.variable, name_of(place, early_name));
+  for (const Step& step : place.steps.first(steps)) {
+    code = step.kind == Step::Kind::append
+               ? fmt::format("appended_slot({})", code)
+               : fmt::format("{}({}, {}{})", step.is_property() ? walk.property : walk.element, code,
+                             key_of(step), walk.extra);
+  }
+  return code;
+}
+
+std::string reference_to(const Place& place) {
+  return path(place, place.steps.size(), writing) + ".make_reference()";
+}
+
+std::string operand(const Operand& node) {
+  if (node.kind == Operand::Kind::place) return read(node.place);
+  if (node.kind == Operand::Kind::scalar) return cpp_scalar(node.scalar);
+  std::vector<std::string> items;
+  for (const Element& element : node.elements) {
+    const std::string value = operand(element.value);
+    items.push_back(element.has_key ? fmt::format("{{{}, {}}}", cpp_scalar(element.key), value) : value);
+  }
+  return fmt::format("array_of({{{}}})", fmt::join(items, ", "));
+}
+
+std::string arguments(const Statement& statement) {
+  std::vector<std::string> values;
+  for (const Operand& each : statement.operands) {
+    const bool by_reference = operation(statement.op).parameter(values.size()).role == Role::write_place;
+    values.push_back(by_reference ? reference_to(each.place) : operand(each));
+  }
+  return fmt::format("{{{}}}", fmt::join(values, ", "));
+}
+
+// `verb_element(container, key)` or `verb_property(container, name)`.
+std::string last_step(std::string_view verb, const Place& place, const Walk& walk) {
+  const Step& last = place.steps.back();
+  return fmt::format("{}_{}({}, {})", verb, last.is_property() ? "property" : "element",
+                     path(place, place.steps.size() - 1, walk), key_of(last));
+}
+
+std::string class_entry(std::string_view name) {
+  std::string call = fmt::format("class_{}()", name);
+  for (char& letter : call)
+    letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+  return call;
+}
+
+std::string call(const Statement& statement) {
+  const std::string_view name = find_fixture(statement)->name;
+  const std::size_t colons = name.find("::");
+  switch (statement.call_kind) {
+    case CallKind::function:
+      return fmt::format("{}({})", name, arguments(statement));
+    case CallKind::construct:
+      return fmt::format("construct({}, {})", class_entry(name), arguments(statement));
+    case CallKind::method:
+      return fmt::format("call_method({}, {})", cpp_string(name), arguments(statement));
+    default:
+      return fmt::format("zv::call_static({}, {}, Arguments{})", class_entry(name.substr(0, colons)),
+                         cpp_string(name.substr(colons + 2)), arguments(statement));
+  }
+}
+
+std::string infix(const Statement& statement) {
+  const std::string left = operand(statement.operands[0]);
+  const std::string right = operand(statement.operands[1]);
+  if (statement.op == Op::concat)
+    return fmt::format("zv::String::concat(zv::to_string({}), zv::to_string({}))", left, right);
+  const Op op = statement.op;
+  return fmt::format("zv::{}({}, {})",
+                     op == Op::add       ? "add"
+                     : op == Op::equal   ? "equal"
+                     : op == Op::compare ? "compare"
+                                         : "identical",
+                     left, right);
+}
+
+std::string store(const Statement& statement, std::string_view early_name, std::string_view value) {
+  const Place& target = statement.target;
+  const bool binds = statement.op == Op::reference;
+  const bool assigns = statement.store == Store::assign && !binds;
+  if (target.steps.empty() || !(assigns || target.steps.back().is_property())) {
+    const std::string slot = path(target, target.steps.size(), writing, early_name);
+    if (binds) return fmt::format("{} = {}", slot, value);
+    return assigns ? fmt::format("{}.assign({})", slot, value) : fmt::format("append_text({}, value)", slot);
+  }
+  const Step& last = target.steps.back();
+  const std::string container = path(target, target.steps.size() - 1, writing, early_name);
+  if (last.kind == Step::Kind::append) return fmt::format("append({}, {})", container, value);
+  const std::string_view verb = !last.is_property() ? "set_element"
+                                : assigns           ? "set_property"
+                                : binds             ? "bind_property"
+                                                    : "append_text_to_property";
+  return fmt::format("{}({}, {}, {})", verb, container, key_of(last), value);
+}
+
+// Walking a path again would append again.
+bool appends(std::span<const Step> steps) {
+  return std::ranges::count(steps, Step::Kind::append, &Step::kind) != 0;
+}
+
+}  // namespace
+
+std::string cpp_string(std::string_view bytes) {
+  std::string literal = "\"";
+  for (const char byte : bytes) {
+    if (byte == '\n') {
+      literal += "\\n";
+    } else if (byte < ' ' || byte > '~') {
+      literal += fmt::format("\\{:03o}", static_cast<unsigned char>(byte));
+    } else {
+      if (byte == '"' || byte == '\\' || (byte == '?' && literal.back() == '?')) literal += '\\';
+      literal += byte;
+    }
+  }
+  return literal + (bytes.find('\0') == std::string_view::npos ? "\"" : "\"sv");
+}
+
+std::string cpp_scalar(const Scalar& scalar) {
+  if (scalar.kind == Scalar::Kind::null) return "nullptr";
+  if (scalar.kind == Scalar::Kind::string) return cpp_string(scalar.text);
+  const std::string php = print(scalar);
+  if (php == "PHP_INT_MIN" || php == "PHP_INT_MAX") return "INT64" + php.substr(php.rfind('_'));
+  if (php == "NAN") return "std::numeric_limits<double>::quiet_NaN()";
+  if (php.ends_with("INF")) return php.substr(0, php.size() - 3) + "std::numeric_limits<double>::infinity()";
+  return php;
+}
+
+std::string indented(std::string_view lines) {
+  std::string text;
+  for (const char letter : lines) {
+    if (text.empty() || text.back() == '\n') text += letter == '\n' ? "" : "  ";
+    text += letter;
+  }
+  return text;
+}
+
+std::string CppPrinter::statement(const Statement& statement, std::string_view checks) const {
+  const bool repeats = statement.op != Op::reference || !appends(statement.operands[0].place.steps);
+  if (operation(statement.op).result == Hint::none) {
+    const bool on_engine =
+        operation(statement.op).family == Family::failure || statement.op == Op::zv_end_request;
+    return (on_engine ? expression(statement) : guarded(expression(statement), repeats)) + ";\n";
+  }
+  std::string code;
+  const Place* source = statement.target.name_source;
+  // PHP reads such a name before the right-hand side.
+  const bool early = source != nullptr && (source->name_source != nullptr || !source->steps.empty());
+  if (early) code = fmt::format("const Value name = {};\n", guarded(read(*source), true));
+  // Making a Value of a string literal allocates too.
+  const std::string result =
+      retries_ ? fmt::format("Value({})", expression(statement)) : expression(statement);
+  code += fmt::format("Value value = {};\n{}", guarded(result, repeats), checks);
+  if (statement.store == Store::discard) return code;
+
+  std::span<const Step> walked = statement.target.steps;
+  if (!walked.empty() && statement.store == Store::assign) walked = walked.first(walked.size() - 1);
+  return code +
+         guarded(store(statement, early ? "name" : "", retries_ ? "value" : "std::move(value)"),
+                 !appends(walked)) +
+         ";\n";
+}
+
+std::string CppPrinter::guarded(const std::string& expression, bool can_repeat) const {
+  if (!retries_) return expression;
+  return fmt::format("{}([&] {{ return {}; }})", can_repeat ? "retried" : "without_failures", expression);
+}
+
+std::string CppPrinter::expression(const Statement& statement) const {
+  const Operation& row = operation(statement.op);
+  const Operand& first = statement.operands.empty() ? Operand{} : statement.operands.front();
+  switch (statement.op) {
+    case Op::value:
+      return operand(first);
+    case Op::reference:
+      return reference_to(first.place);
+    case Op::clone:
+      return fmt::format("numbered(object_in({}).clone())", operand(first));
+    case Op::call:
+      return call(statement);
+    case Op::isset:
+      return first.place.steps.empty() ? fmt::format("!{}.is_null()", read(first.place))
+                                       : last_step("has", first.place, testing);
+    case Op::unset:
+      if (first.place.steps.empty())
+        return fmt::format("zv::SymbolTable::active().unset({})", name_of(first.place));
+      return last_step("unset", first.place, unsetting);
+    case Op::zv_on_destruct:
+      return fmt::format("zv_on_destruct({}, {})", operand(first), script(statement.operands[1].script));
+    case Op::zv_fail_allocation:
+      return first.scalar.integer == 0 ? "state.countdown = 0" : "state.countdown = nth";
+    case Op::zv_end_request:
+      return "end_request();\n" + start_request_;
+    default:
+      if (row.syntax == Syntax::cast) return fmt::format("zv::to_{}({})", row.spelling, operand(first));
+      if (row.syntax == Syntax::infix) return infix(statement);
+      return fmt::format("{}{}({})", row.spelling.starts_with("zv_") ? "" : "php_", row.spelling,
+                         arguments(statement));
+  }
+}
+
+std::string CppPrinter::script(std::span<const Statement> statements) const {
+  std::string code;
+  for (const Statement& each : statements)
+    code += fmt::format("throws_error([&] {{\n{}}});\n", indented(statement(each, "")));
+  return fmt::format("[]([[maybe_unused]] Value self) {{\n{}}}", indented(code));
+}
+
+}  // namespace zvfuzz
