@@ -1,7 +1,10 @@
 // The functions that build a new array or string from parts of others.
 #include <algorithm>
+#include <cstring>
 #include <zv/array_functions.hpp>
 #include <zv/convert.hpp>
+
+#include "storage.hpp"
 
 namespace zv {
 namespace {
@@ -14,9 +17,13 @@ bool may_have_string_keys(const Array& array) noexcept {
 
 // An empty array with room for `count` elements. For none it allocates nothing.
 Array with_room(std::size_t count, Keys keys) {
-  Array array;
-  if (count > 0) array.reserve(count, keys);
-  return array;
+  if (count == 0) return {};
+  detail::Storage storage(keys == Keys::Keep, count);
+  auto* table = new (detail::allocate_block(sizeof(detail::ArrayData), BlockKind::Array))
+      detail::ArrayData{{Type::Array, 0}};
+  storage.install(*table);
+  if (keys == Keys::Keep) detail::build_index(*table);
+  return {detail::Adopt{}, table};
 }
 
 // Adds the values of `source` to a list that has room for them and has only been appended to.
@@ -47,6 +54,41 @@ Array::Iterator nth_element(const Array& array, std::size_t index) noexcept {
   return at;
 }
 
+// Only string keys, at least one, and no holes.
+bool is_dense_map(const Array& array) noexcept {
+  const detail::ArrayData& table = *array.block();
+  return !array.empty() && table.count == table.used && may_have_string_keys(array) &&
+         !table.has(detail::flag::int_keys);
+}
+
+// Entries carry their hashes, and `front` has an index to find repeated keys in, so the new table is filled
+// bit for bit and then counted and indexed once.
+Array merge_dense_maps(const detail::ArrayData& front, const detail::ArrayData& back) {
+  using namespace detail;
+  Array merged = with_room(std::size_t{front.count} + back.count, Keys::Keep);
+  ArrayData& table = *merged.block();
+  Entry* const first = table.entries();
+  std::memcpy(static_cast<void*>(first), front.entries(), front.count * sizeof(Entry));
+  Entry* end = first + front.count;
+  for (const Entry& entry : std::span(back.entries(), back.count)) {
+    if (const Entry* earlier = front.probe(entry.hash(), StringMatcher{entry.string, entry.hash()})) {
+      first[earlier - front.entries()].value.raw().overwrite(entry.value.raw());
+    } else {
+      std::memcpy(static_cast<void*>(end++), &entry, sizeof(Entry));
+    }
+  }
+  table.info |= (front.info | back.info) & (flag::links | flag::nests | all_key_flags);
+  table.used = table.count = static_cast<std::uint32_t>(end - first);
+  const bool counted_keys = table.has(flag::counted_keys);
+  for (Entry& entry : std::span(first, end)) {
+    if (entry.value.is_reference()) entry.value.raw().overwrite(entry.value.unwrap_lone().raw());
+    entry.value.raw().addref();
+    if (counted_keys) entry.string->addref();
+  }
+  build_index(table);
+  return merged;
+}
+
 }  // namespace
 
 Range clamp_range(std::size_t size, std::int64_t offset, std::optional<std::int64_t> length) noexcept {
@@ -72,6 +114,9 @@ Array array_slice(const Array& array, std::int64_t offset, std::optional<std::in
 }
 
 Array array_merge(std::span<const Array> arrays) {
+  if (arrays.size() == 2 && is_dense_map(arrays[0]) && is_dense_map(arrays[1])) {
+    return merge_dense_maps(*arrays[0].block(), *arrays[1].block());
+  }
   std::size_t total = 0;
   for (const Array& array : arrays) total += array.size();
   const bool is_list = std::ranges::none_of(arrays, may_have_string_keys);

@@ -35,6 +35,18 @@ void insertion_sort(Items items) noexcept {
   }
 }
 
+// For a few items in no order, counting those that go before each one beats mispredicted branches.
+void rank_sort(Items items, Item* spare) noexcept {
+  std::ranges::copy(items, spare);
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    std::size_t rank = 0;
+    for (std::size_t earlier = 0; earlier < i; ++earlier) rank += spare[earlier].digest <= spare[i].digest;
+    for (std::size_t later = i + 1; later < items.size(); ++later)
+      rank += spare[later].digest < spare[i].digest;
+    items[rank] = spare[i];
+  }
+}
+
 // Leaves each item within `few_items` of its place.
 void distribute(Items items, Item* spare) noexcept {
   const auto [lowest, highest] = std::ranges::minmax(items, {}, &Item::digest);
@@ -136,8 +148,12 @@ void sort_by(Array& array, Array::Keys keys) {
   if (!all_ints && !list_items<operand, digest_word>(array, items.data())) {
     list_items<operand, digest_nothing>(array, items.data());
   }
-  if (count > few_items) distribute(items, spare);
-  insertion_sort(items);
+  if (count > few_items) {
+    distribute(items, spare);
+    insertion_sort(items);
+  } else {
+    rank_sort(items, spare);
+  }
   if (!all_ints) settle_ties<operand>(array, items, spare);
 
   auto* const order = new (spare) std::uint32_t[count];

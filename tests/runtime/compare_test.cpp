@@ -244,6 +244,15 @@ TEST_F(ArrayFunctions, RenumberIntegerKeysAndUnwrapLoneReferences) {
   fail_each_allocation([&] { array_merge(parts); }, [&] { return show_counts(input); });
 }
 
+TEST_F(ArrayFunctions, ALaterValueTakesTheEarlierPlaceOfItsStringKey) {
+  const Value shared = Value("s").make_reference();
+  const Array parts[] = {map({{"a", "old"}, {"b", Value("l").make_reference()}}),
+                         map({{"c", "new"}, {"a", shared}})};
+  const Array merged = array_merge(parts);
+  EXPECT_EQ(elements(merged), "a=&s b=l c=new ");
+  EXPECT_STREQ(inspect::check(merged), nullptr);
+}
+
 TEST_F(ArrayFunctions, MergedListsGoOnFromTheirLastKey) {
   const Array parts[] = {list({1, 2}), Array(), list({"x"}), list({3})};
   Array merged = array_merge(parts);
