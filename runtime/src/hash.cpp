@@ -63,16 +63,6 @@ std::uint32_t hash_and_cache(StringData* string) noexcept {
   return hash;
 }
 
-bool same_bytes(const StringData* left, const StringData* right) noexcept {
-  return equal_bytes(left->view(), right->view());
-}
-
-Value* ArrayData::find_bytes(std::string_view key) const noexcept {
-  if (is_packed()) return nullptr;
-  const std::uint32_t hash = hash_bytes(key);
-  return value_of(probe(hash, BytesMatcher{key, hash}));
-}
-
 }  // namespace detail
 
 std::optional<std::int64_t> canonical_integer(std::string_view bytes) noexcept {

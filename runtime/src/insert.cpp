@@ -2,6 +2,7 @@
 // key with room in its own group, which falls back on a general one.
 #include <cstring>
 
+#include "new_string.hpp"
 #include "storage.hpp"
 
 namespace zv {
@@ -18,7 +19,7 @@ std::size_t with_room(std::size_t count) noexcept { return count + count / 32 + 
 
 // Gives a handle to the static empty array one of its own.
 template <bool Hashed>
-ArrayData& start(Array& handle) {
+[[gnu::always_inline]] inline ArrayData& start(Array& handle) {
   Reserved<ArrayData, BlockKind::Array> memory;
   Storage storage(Hashed, min_capacity);
   auto* array = new (memory.keep()) ArrayData{{Type::Array, 0}};
@@ -59,7 +60,7 @@ bool fills_smallest(const ArrayData& array) noexcept {
 // Separates and grows as needed for one more entry.
 [[gnu::always_inline]] inline ArrayData& make_room_for_entry(Array& handle) {
   ArrayData& array = *handle.block();
-  if (array.is_packed()) return &array == &empty_array ? start<true>(handle) : rebuild_for_entry(handle);
+  if (array.is_packed()) return rebuild_for_entry(handle);
   if (array.used == array.room())
     return fills_smallest(array) ? outgrow_smallest<true>(array) : rebuild_for_entry(handle);
   handle.separate();
@@ -68,7 +69,7 @@ bool fills_smallest(const ArrayData& array) noexcept {
 
 [[gnu::always_inline]] inline void fill_lane(Group& group, unsigned empty, TagWord tag,
                                              std::uint32_t slot) noexcept {
-  group.toggle(first_lane(empty), tag);
+  group.bytes[first_lane(empty)] = static_cast<std::uint8_t>(tag);
   group.slots[first_lane(empty)] = slot;
 }
 
@@ -80,7 +81,7 @@ bool fills_smallest(const ArrayData& array) noexcept {
     Group& group = array.group(hash);
     if (const unsigned empty = group.match_empty(); empty != 0) [[likely]]
       return fill_lane(group, empty, tag, array.used);
-    ++group.overflow;
+    group.pass(hash);
   }
 }
 
@@ -102,7 +103,7 @@ bool fills_smallest(const ArrayData& array) noexcept {
   }
   Group& group = array.group(hash);
   const unsigned empty = group.match_empty();
-  if ((group.match(tag) | group.overflow) != 0 || empty == 0) [[unlikely]]
+  if (group.match(tag) != 0 || group.was_passed_by(hash) || empty == 0) [[unlikely]]
     return false;
   fill_lane(group, empty, tag, slot);
   return true;
@@ -139,7 +140,7 @@ void note_int_key(ArrayData& array, std::int64_t key) noexcept {
 
 [[gnu::always_inline]] inline ArrayData& index_missing(Array& handle, std::uint32_t hash,
                                                        std::uint32_t flags) {
-  ArrayData& array = make_room_for_entry(handle);
+  ArrayData& array = handle.block() == &empty_array ? start<true>(handle) : make_room_for_entry(handle);
   array.info |= flags;
   index_next(array, hash);
   return array;
@@ -170,7 +171,7 @@ bool stays_packed(const ArrayData& array, std::int64_t key) noexcept {
   return *handle.block();
 }
 
-ArrayData& make_room_for_slot(Array& handle, std::uint32_t slot) {
+[[gnu::always_inline]] inline ArrayData& make_room_for_slot(Array& handle, std::uint32_t slot) {
   ArrayData& array = *handle.block();
   if (&array == &empty_array) return start<false>(handle);
   if (slot >= array.capacity)
@@ -217,7 +218,7 @@ Value& push_packed(Array& handle, std::uint32_t slot) {
 }
 
 [[gnu::noinline]] Value& insert_bytes(Array& handle, std::string_view bytes, std::uint32_t hash) {
-  String key(bytes);
+  String key(Adopt{}, copy_string(bytes));
   key.block()->hash = hash;
   ArrayData& array = index_missing(handle, hash, flag::string_keys | flag::counted_keys);
   return push_string(array, static_cast<StringData*>(key.leak()), hash);
@@ -246,9 +247,11 @@ Value& Array::claim_string(StringData* key) {
 }
 
 Value& Array::claim_bytes(std::string_view key) {
-  const std::uint32_t hash = hash_bytes(key);
-  Entry* found = block()->is_packed() ? nullptr : block()->probe(hash, BytesMatcher{key, hash});
-  return found != nullptr ? writable(*this, found->value) : insert_bytes(*this, key, hash);
+  return by_length(key, [this](std::string_view bytes) __attribute__((always_inline)) -> Value& {
+    const std::uint32_t hash = hash_bytes(bytes);
+    Value* found = block()->is_packed() ? nullptr : block()->find_hashed(bytes, hash);
+    return found != nullptr ? writable(*this, *found) : insert_bytes(*this, bytes, hash);
+  });
 }
 
 Value& Array::claim_next_slowly() {

@@ -54,15 +54,13 @@ void check_positions(const ArrayData& array, Verdict& verdict) noexcept {
   verdict.expect(marked == array.has(flag::marked), "the array is wrong about having cursors");
 }
 
-// Returns how many full groups the entry's probe passes.
-std::size_t check_entry(const ArrayData& array, const Entry& entry, Verdict& verdict) noexcept {
-  Lane where;
+void check_entry(const ArrayData& array, const Entry& entry, Verdict& verdict) noexcept {
   if (entry.has_string_key()) {
     const std::uint32_t hash = hash_bytes(entry.string->view());
     verdict.expect(hash == hash_string(entry.string), "a string key's cached hash is stale");
     verdict.expect((array.info & key_flags(entry.string)) == key_flags(entry.string),
                    "the array has a string key that its flags rule out");
-    verdict.expect(array.probe(hash, StringMatcher{entry.string, hash}, where) == &entry,
+    verdict.expect(array.probe(hash, StringMatcher{entry.string, hash}) == &entry,
                    "the index does not lead to a string key");
   } else {
     const std::uint32_t hash = hash_int(entry.integer);
@@ -70,33 +68,29 @@ std::size_t check_entry(const ArrayData& array, const Entry& entry, Verdict& ver
     verdict.expect(array.has(flag::int_keys), "the array has an integer key that its flags rule out");
     verdict.expect(std::min<std::int64_t>(entry.integer, INT64_MAX - 1) < array.next_key,
                    "the next key is not past every integer key");
-    verdict.expect(array.probe(hash, IntMatcher{entry.integer}, where) == &entry,
+    verdict.expect(array.probe(hash, IntMatcher{entry.integer}) == &entry,
                    "the index does not lead to an integer key");
   }
-  return where.distance / slots_per_group;
 }
 
 void check_index(const ArrayData& array, Verdict& verdict) noexcept {
-  std::size_t passes = 0;
   for (const Entry& entry : std::span(array.entries(), array.used)) {
     if (entry.value.is_undef()) {
       verdict.expect(!entry.has_string_key(), "a hole has a string key");
     } else {
-      passes += check_entry(array, entry, verdict);
+      check_entry(array, entry, verdict);
     }
   }
   std::size_t tags = 0;
-  std::size_t overflow = 0;
+
   if (array.is_tiny()) {
     tags = tiny_capacity - std::popcount(array.tiny_tags().match_empty());
   } else {
     for (std::uint32_t at = 0; at < array.capacity; at += slots_per_group) {
       tags += Group::lanes - std::popcount(array.group(at).match_empty());
-      overflow += array.group(at).overflow;
     }
   }
   verdict.expect(tags == array.count, "the index has not one tag for each element");
-  verdict.expect(overflow == passes, "the overflow counts do not add up");
 }
 
 void add_array(const Array& array, std::vector<const void*>& blocks) {

@@ -7,6 +7,10 @@ namespace zv {
 namespace detail {
 namespace {
 
+// The index of a larger table is not all in the nearest cache.
+constexpr std::uint32_t cached_entries = 4000;
+constexpr std::uint32_t prefetch_distance = 32;
+
 [[gnu::noinline]] void unwrap_for_copy(Value& reference, const ArrayData& source) noexcept {
   const Value& plain = reference.unwrap_lone();
   if (!plain.is_array() || plain.counted() != &source) reference.raw().overwrite(plain.raw());
@@ -36,6 +40,7 @@ void copy_slots(void* to, const ArrayData& from) noexcept {
 }
 
 void close_up_entries(const ArrayData& old, Entry* next) noexcept {
+  if (old.count == old.used) return copy_slots(next, old);
   // A hole is copied and then overwritten, which is cheaper than a branch. The last slot is not one.
   for (const Entry& entry : std::span(old.entries(), old.used)) {
     std::memcpy(static_cast<void*>(next), &entry, sizeof(Entry));
@@ -131,22 +136,25 @@ void build_index(ArrayData& array) noexcept {
     table.tiny_tags() = tags;
     return;
   }
-  // `overflow` first counts all who come to a group, which also gives each its lane.
-  const std::span groups(reinterpret_cast<Group*>(storage_of(table)), table.capacity / slots_per_group);
-  for (Group& group : groups) static_cast<Tags&>(group) = {};
-  for (std::uint32_t slot = 0; slot < table.used; ++slot) {
-    const std::uint32_t hash = entries[slot].hash();
-    for (std::uint32_t at = hash;; at -= slots_per_group) {
-      Group& group = table.group(at);
-      const std::uint32_t lane = group.overflow++;
-      if (lane >= Group::lanes) [[unlikely]]
-        continue;
-      group.bytes[lane] = static_cast<std::uint8_t>(tag_of(hash));
-      group.slots[lane] = slot;
-      break;
-    }
+  // Until its last lane is taken, a group counts its keys in that lane's slot number.
+  constexpr unsigned last = Group::lanes - 1;
+  for (Group& group :
+       std::span(reinterpret_cast<Group*>(storage_of(table)), table.capacity / slots_per_group)) {
+    static_cast<Tags&>(group) = {};
+    group.slots[last] = 0;
   }
-  for (Group& group : groups) group.overflow -= std::min(group.overflow, Group::lanes);
+  const std::uint32_t prefetch_until = table.used > cached_entries ? table.used - prefetch_distance : 0;
+  for (std::uint32_t slot = 0; slot < table.used; ++slot) {
+    if (slot < prefetch_until) __builtin_prefetch(&table.group(entries[slot + prefetch_distance].hash()));
+    const std::uint32_t hash = entries[slot].hash();
+    Group* group = &table.group(hash);
+    for (std::uint32_t at = hash; group->bytes[last] != 0; group = &table.group(at -= slots_per_group))
+        [[unlikely]]
+      group->pass(hash);
+    const std::uint32_t lane = group->slots[last]++;
+    group->bytes[lane] = static_cast<std::uint8_t>(tag_of(hash));
+    group->slots[lane] = slot;
+  }
 }
 
 void relocate(ArrayData& array, Storage& storage) noexcept {

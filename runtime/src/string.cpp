@@ -2,35 +2,13 @@
 #include <algorithm>
 #include <cstring>
 
-#include "state.hpp"
+#include "new_string.hpp"
 
 namespace zv {
 
 using namespace detail;
 
-namespace {
-
-std::size_t checked_length(std::size_t length, std::size_t more = 0) {
-  if (length > String::max_size || more > String::max_size - length) throw OutOfMemory();
-  return length + more;
-}
-
-[[gnu::always_inline]] inline StringData* new_string(std::size_t length) {
-  const std::size_t size = StringData::block_size(length);
-  void* memory = allocate_block(size, BlockKind::String);
-  auto* string = new (memory)
-      StringData{{Type::String, class_of(size) << flag::root_shift}, 0, static_cast<std::uint32_t>(length)};
-  string->bytes()[length] = '\0';
-  return string;
-}
-
-}  // namespace
-
-Counted* String::make(std::string_view bytes) {
-  StringData* string = new_string(checked_length(bytes.size()));
-  copy_bytes(string->bytes(), bytes);
-  return string;
-}
+Counted* String::make(std::string_view bytes) { return copy_string(bytes); }
 
 String String::uninitialized(std::size_t size) { return {Adopt{}, new_string(checked_length(size))}; }
 

@@ -179,7 +179,11 @@ class Array::Iterator {
         stride_(array.stride()),
         at_(first_ + slot * stride_),
         end_(first_ + array.used * stride_),
-        stop_(array.count == array.used || slot == array.used ? end_ : at_ + stride_) {}
+        stop_(end_),
+        at_end_(slot == array.used) {
+    if (array.count != array.used) [[unlikely]]
+      stop_ = at_ + (at_end_ ? 0 : stride_);
+  }
 
   Element operator*() const noexcept {
     if (is_packed()) return {position(), value()};
@@ -194,10 +198,14 @@ class Array::Iterator {
   // With no holes, a loop makes one comparison for each element.
   Iterator& operator++() noexcept {
     at_ += stride_;
-    if (at_ == stop_) [[unlikely]] {
-      while (at_ != end_ && value().is_undef()) at_ += stride_;
-      stop_ = at_ == end_ ? at_ : at_ + stride_;
+    at_end_ = false;
+    if (at_ != stop_) [[likely]]
+      return *this;
+    for (; at_ != end_; at_ += stride_) {
+      stop_ = at_ + stride_;
+      if (!value().is_undef()) return *this;
     }
+    at_end_ = true;
     return *this;
   }
   // Not from begin().
@@ -207,14 +215,12 @@ class Array::Iterator {
       at_ -= stride_;
     } while (value().is_undef());
     stop_ = at_ + stride_;
+    at_end_ = false;
     return *this;
   }
-  bool operator==(const Iterator& other) const noexcept {
-    return other.at_end() ? at_end() : at_ == other.at_;
-  }
+  bool operator==(const Iterator& other) const noexcept { return other.at_end_ ? at_end_ : at_ == other.at_; }
 
  private:
-  bool at_end() const noexcept { return at_ == stop_; }
   bool is_packed() const noexcept { return stride_ == sizeof(Value); }
   const Value& value() const noexcept { return *reinterpret_cast<const Value*>(at_); }
 
@@ -223,9 +229,14 @@ class Array::Iterator {
   const char* at_;
   const char* end_;
   const char* stop_;  // no hole lies between `at_` and here
+  bool at_end_;
 };
 
-inline Array::Iterator Array::begin() const noexcept { return {*block(), block()->skip_holes(0)}; }
+inline Array::Iterator Array::begin() const noexcept {
+  if (block()->count == block()->used) [[likely]]
+    return {*block(), 0};
+  return {*block(), block()->skip_holes(0)};
+}
 inline Array::Iterator Array::end() const noexcept { return {*block(), block()->used}; }
 
 }  // namespace zv

@@ -80,7 +80,7 @@ struct ArrayData : Counted {
       return slot;
     return skip_run(slot);
   }
-  std::uint32_t skip_run(std::uint32_t hole) const noexcept;
+  [[gnu::cold]] std::uint32_t skip_run(std::uint32_t hole) const noexcept;
   // The slot of the last element before `slot`, or `used`.
   std::uint32_t previous(std::uint32_t slot) const noexcept;
 
@@ -101,7 +101,7 @@ struct ArrayData : Counted {
       }
       return nullptr;
     }
-    // After erasures every group can have overflow at once, so a probe also ends on coming full circle.
+    // After erasures every group can have been passed, so a probe also ends on coming full circle.
     do {
       const Group& candidates = group(hash - where.distance);
       for (unsigned lanes = candidates.match(tag); lanes != 0; lanes &= lanes - 1) {
@@ -110,13 +110,38 @@ struct ArrayData : Counted {
         if (matches(entries()[slot])) [[likely]]
           return found(slot);
       }
-      if (candidates.overflow == 0) [[likely]]
+      if (!candidates.was_passed_by(hash)) [[likely]]
         break;
       where.distance += slots_per_group;
     } while (where.distance != capacity);
     return nullptr;
   }
-  // Spares the caller of probe() a second test for null.
+  // The same, by way of the first entry in the key's own group that has its tag. That nearly always settles
+  // it, in few enough instructions to inline. When it does not, the result is `otherwise()`.
+  template <class Matcher, class Otherwise>
+  [[gnu::always_inline]] Value* glance(std::uint32_t hash, Matcher matches,
+                                       Otherwise otherwise) const noexcept {
+    const TagWord tag = tag_of(hash);
+    std::uint32_t slot = 0;
+    if (is_tiny()) {
+      const unsigned lanes = tiny_tags().match(tag);
+      if (lanes == 0) return nullptr;
+      slot = first_lane(lanes);
+    } else {
+      const Group& own = group(hash);
+      const unsigned lanes = own.match(tag);
+      if (lanes == 0) {
+        if (own.was_passed_by(hash)) [[unlikely]]
+          return otherwise();
+        return nullptr;
+      }
+      slot = own.slots[first_lane(lanes)];
+    }
+    if (!matches(entries()[slot])) [[unlikely]]
+      return otherwise();
+    return &found(slot)->value;
+  }
+  // Spares the caller a second test for null.
   Entry* found(std::uint32_t slot) const noexcept {
     Entry* entry = entries() + slot;
     assume(entry != nullptr);
@@ -126,6 +151,10 @@ struct ArrayData : Counted {
   Value* find_int(std::int64_t key) const noexcept;
   Value* find_string(StringData* key) const noexcept;
   [[gnu::pure]] Value* find_bytes(std::string_view key) const noexcept;
+  [[gnu::always_inline]] inline Value* find_hashed(std::string_view key, std::uint32_t hash) const noexcept;
+  // Whole probes, for when a glance is not enough.
+  [[gnu::pure]] Value* probe_int(std::int64_t key) const noexcept;
+  [[gnu::pure]] Value* probe_bytes(std::string_view key, std::uint32_t hash) const noexcept;
   [[gnu::always_inline]] Value* find(Key key) const noexcept {
     if (key.is_int()) return find_int(key.integer());
     return key.has_block() ? find_string(key.block()) : find_bytes(key.view());
@@ -149,33 +178,35 @@ struct StringMatcher {
   const StringData* key;
   std::uint32_t hash;
   bool operator()(const Entry& entry) const noexcept {
-    return entry.hash() == hash && (entry.string == key || same_bytes(entry.string, key));
+    return entry.hash() == hash &&
+           (__builtin_expect(entry.string == key, 1) || same_bytes(entry.string, key));
   }
 };
 
 struct BytesMatcher {
   std::string_view key;
   std::uint32_t hash;
-  bool operator()(const Entry& entry) const noexcept {
+  [[gnu::always_inline]] bool operator()(const Entry& entry) const noexcept {
     return entry.hash() == hash && equal_bytes(entry.string->view(), key);
   }
 };
 
-// An entry starts with its value, and null stays null.
-inline Value* value_of(Entry* entry) noexcept { return reinterpret_cast<Value*>(entry); }
-
 [[gnu::always_inline]] inline Value* ArrayData::find_int(std::int64_t key) const noexcept {
-  if (!is_packed()) return value_of(probe(hash_int(key), IntMatcher{key}));
+  if (!is_packed()) return glance(hash_int(key), IntMatcher{key}, [&] { return probe_int(key); });
   if (static_cast<std::uint64_t>(key) >= used || values()[key].is_undef()) [[unlikely]]
     return nullptr;
   assume(values() + key != nullptr);
   return values() + key;
 }
 
+inline Value* ArrayData::find_hashed(std::string_view key, std::uint32_t hash) const noexcept {
+  return glance(hash, BytesMatcher{key, hash}, [&] { return probe_bytes(key, hash); });
+}
+
 [[gnu::always_inline]] inline Value* ArrayData::find_string(StringData* key) const noexcept {
   if (is_packed()) return nullptr;
   const std::uint32_t hash = hash_string(key);
-  return value_of(probe(hash, StringMatcher{key, hash}));
+  return glance(hash, StringMatcher{key, hash}, [&] { return probe_bytes(key->view(), hash); });
 }
 
 }  // namespace zv::detail

@@ -55,9 +55,26 @@ struct ShortBytes {
   const std::size_t size = right.size();
   if (left.size() != size) return false;
   if (size > 16) return std::memcmp(left.data(), right.data(), size) == 0;
-  const ShortBytes one(left.data(), size);
-  const ShortBytes other(right.data(), size);
-  return ((one.head ^ other.head) | (one.tail ^ other.tail)) == 0;
+  if (size < 4)
+    return size == 0 ||
+           (left[0] == right[0] && left[size / 2] == right[size / 2] && left[size - 1] == right[size - 1]);
+  const auto differ = [&](std::size_t at) {
+    return load<std::uint32_t>(left.data() + at) ^ load<std::uint32_t>(right.data() + at);
+  };
+  const std::size_t step = size / 8 * 4;
+  return (differ(0) | differ(step) | differ(size - 4 - step) | differ(size - 4)) == 0;
+}
+
+template <class Work>
+[[gnu::noinline]] decltype(auto) with_any_length(std::string_view bytes, Work work) {
+  return work(bytes);
+}
+
+// Returns `work(bytes)`, from a copy of `work` that makes no calls if there are 4 to 16 of them.
+template <class Work>
+[[gnu::always_inline]] inline decltype(auto) by_length(std::string_view bytes, Work work) {
+  if (bytes.size() < 4 || bytes.size() > 16) return with_any_length(bytes, work);
+  return work(bytes);
 }
 
 }  // namespace zv::detail

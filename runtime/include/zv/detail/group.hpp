@@ -29,7 +29,11 @@ struct Tags {
   static constexpr unsigned lanes = 12;
 
   std::uint8_t bytes[lanes];
-  std::uint32_t overflow;  // how many keys found this group full and went on: 0 ends a probe
+  // A bit, chosen by the tag, for each key that found this group full and went on. Only a rebuild clears it.
+  std::uint32_t overflow;
+
+  bool was_passed_by(std::uint32_t hash) const noexcept { return (overflow >> (hash >> 24 & 31) & 1) != 0; }
+  void pass(std::uint32_t hash) noexcept { overflow |= 1U << (hash >> 24 & 31); }
 
   // Bit i of the result says whether lane i has this tag.
   unsigned match(TagWord tag) const noexcept;
