@@ -77,8 +77,8 @@ bool fills_smallest(const ArrayData& array) noexcept {
 [[gnu::always_inline]] inline void index_next(ArrayData& array, std::uint32_t hash) noexcept {
   const TagWord tag = tag_of(hash);
   if (array.is_tiny()) return array.tiny_tags().toggle(array.used, tag);
-  for (;; hash -= slots_per_group) {
-    Group& group = array.group(hash);
+  for (std::uint32_t at = hash;; at -= slots_per_group) {
+    Group& group = array.group(at);
     if (const unsigned empty = group.match_empty(); empty != 0) [[likely]]
       return fill_lane(group, empty, tag, array.used);
     group.pass(hash);
