@@ -66,7 +66,8 @@ void check_entry(const ArrayData& array, const Entry& entry, Verdict& verdict) n
     const std::uint32_t hash = hash_int(entry.integer);
     verdict.expect(hash == entry.hash(), "an integer key's hash is wrong");
     verdict.expect(array.has(flag::int_keys), "the array has an integer key that its flags rule out");
-    verdict.expect(std::min<std::int64_t>(entry.integer, INT64_MAX - 1) < array.next_key,
+    // No key is past the largest, so as in PHP pop() can go back below it. Appending looks for that one key.
+    verdict.expect(entry.integer < array.next_key || entry.integer == INT64_MAX,
                    "the next key is not past every integer key");
     verdict.expect(array.probe(hash, IntMatcher{entry.integer}) == &entry,
                    "the index does not lead to an integer key");
