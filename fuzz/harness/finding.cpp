@@ -3,6 +3,8 @@
 
 #include <array>
 
+#include "fuzz/program/names.hpp"
+
 namespace zvfuzz {
 
 std::string_view name(Kind kind) {
@@ -22,7 +24,13 @@ std::string_view name(Kind kind) {
 
 std::string signature(const Finding& finding, const Statement& guilty) {
   const Family family = guilty.store == Store::concat ? Family::string : operation(guilty.op).family;
-  std::string text = std::string(name(finding.kind)).append("-").append(name(family));
+  std::string text = std::string(name(finding.kind)).append("-");
+  if (finding.function.empty()) text += name(family);
+  // A signature names a folder.
+  for (const char letter : finding.function) {
+    if (continues_name(letter)) text += letter;
+    if ((letter == ':' || letter == '\\') && text.back() != '.') text += '.';
+  }
   return finding.topic.empty() ? text : text + "-" + finding.topic;
 }
 

@@ -27,6 +27,13 @@ enum class Kind : std::uint8_t {
 // As in signatures and JSON: `double-free`.
 std::string_view name(Kind kind);
 
+// A place in an extension's binary that bears on a finding.
+struct Site {
+  std::string label;  // such as `made at`
+  std::uintptr_t offset = 0;
+  bool is_data = false;
+};
+
 struct Finding {
   Kind kind = Kind::mismatch;
   // One stable word for what failed: a block's type, or `result`, `order`, `next-key` and the like. May be
@@ -40,9 +47,13 @@ struct Finding {
   std::vector<Cell> oracle_path{};
   // The last statement that ran. For the shortest failing prefix of a program, that is the guilty one.
   std::size_t statement = 0;
+  // Only for an extension: the function or method at fault.
+  std::string function{};
+  std::vector<Site> sites{};
 };
 
-// Kind, the guilty statement's family and topic, such as `refcount-assign-string`.
+// Kind, the guilty statement's family and topic, such as `refcount-assign-string`. An extension's function
+// stands in place of the family.
 std::string signature(const Finding& finding, const Statement& guilty);
 
 }  // namespace zvfuzz

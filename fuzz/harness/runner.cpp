@@ -40,6 +40,8 @@ class Runner::LockStep {
     return std::move(result_);
   }
 
+  void watch_heap(HeapWatcher* watcher) { subject_.watch_heap(watcher); }
+
   OracleSubject oracle;
 
  private:
@@ -142,6 +144,8 @@ Runner::~Runner() = default;
 RunResult Runner::run(std::span<const Statement> statements, RunListener* listener) {
   return lock_step_->run(statements, listener);
 }
+
+void Runner::watch_heap(HeapWatcher* watcher) { lock_step_->watch_heap(watcher); }
 
 OracleSubject& Runner::oracle() { return lock_step_->oracle; }
 

@@ -24,6 +24,8 @@ class RunListener {
   virtual void before_audit() {}
   // What the last destructors did.
   virtual void after_teardown(const Observation& /*expected*/, const Observation& /*actual*/) {}
+  // The process is about to die of this.
+  virtual void dying_of(const Finding& /*finding*/) {}
 
  protected:
   ~RunListener() = default;
@@ -40,18 +42,38 @@ struct RunResult {
   std::optional<std::size_t> uncompared_from;
 };
 
+// Runs programs and judges them, for the fuzz loop and the replay worker.
+class Checker {
+ public:
+  virtual ~Checker() = default;
+
+  virtual RunResult run(std::span<const Statement> statements, RunListener* listener) = 0;
+  // Null stops the watching.
+  virtual void watch_heap(HeapWatcher* watcher) = 0;
+  // Whether one run can change the next in the same process.
+  [[nodiscard]] virtual bool keeps_state() const { return false; }
+  // Whether a prefix's finding can be the cause of the whole program's.
+  [[nodiscard]] virtual bool explains(const Finding& /*earlier*/, const Finding& /*later*/) const {
+    return true;
+  }
+};
+
+// A checker that can neither judge an input nor go on ends its process with this status.
+inline constexpr int unjudged_status = 75;
+
 class OracleSubject;
 
 // Make one and keep it: it holds the buffers that runs reuse. One run at a time in a thread.
-class Runner {
+class Runner final : public Checker {
  public:
   explicit Runner(Subject& subject);
-  ~Runner();
+  ~Runner() override;
 
   // A function of the statements alone. Running a prefix of a program gives the full audit after its last
   // statement. After a finding the subject's process is not to be trusted with another run, unless it was a
   // mismatch.
-  RunResult run(std::span<const Statement> statements, RunListener* listener = nullptr);
+  RunResult run(std::span<const Statement> statements, RunListener* listener = nullptr) override;
+  void watch_heap(HeapWatcher* watcher) override;
 
   OracleSubject& oracle();
 

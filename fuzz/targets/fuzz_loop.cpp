@@ -13,7 +13,6 @@
 #include <system_error>
 #include <utility>
 
-#include "fuzz/harness/runner.hpp"
 #include "fuzz/program/codec.hpp"
 #include "fuzz/program/printer.hpp"
 #include "fuzz/targets/feedback.hpp"
@@ -100,15 +99,15 @@ void add_default_flags(int& argc, char**& argv) {
 
 class FuzzLoop::State final : private RunListener {
  public:
-  State(Subject& subject, FuzzSetup setup)
+  State(std::unique_ptr<Checker> checker, FuzzSetup setup)
       : setup_(std::move(setup)),
-        runner_(subject),
+        checker_(std::move(checker)),
         mutator_(chosen_profile(setup_.profile), setup_.callables, setup_.mutate_bytes) {}
 
   int test_one_input(std::span<const std::uint8_t> input) {
     ++totals_->executions;
     running_ = current_.of(input).statements;
-    const RunResult result = runner_.run(running_, this);
+    const RunResult result = checker_->run(running_, this);
     totals_->operations += result.operations;
     totals_->bulk_elements += result.bulk_elements;
     if (!result.finding) return result.over_budget_at ? -1 : 0;
@@ -120,7 +119,7 @@ class FuzzLoop::State final : private RunListener {
   std::size_t mutate(std::span<std::uint8_t> buffer, std::size_t size, unsigned seed) {
     if (is_plain_) return setup_.mutate_bytes(buffer.data(), size, buffer.size());
     Program& program = current_.take(buffer.first(size));
-    mutator_.mutate(program, seed);
+    setup_.mutate ? setup_.mutate(program, {}, seed) : mutator_.mutate(program, seed);
     return write(program, buffer);
   }
 
@@ -130,7 +129,8 @@ class FuzzLoop::State final : private RunListener {
     // made, it draws again. Its byte mutation has a crossover of its own.
     if (is_plain_ || seed % 4 != 0) return 0;
     Program& program = current_.take(first);
-    mutator_.cross_over(program, donor_.of(second).statements, seed);
+    const std::span<const Statement> donor = donor_.of(second).statements;
+    setup_.mutate ? setup_.mutate(program, donor, seed) : mutator_.cross_over(program, donor, seed);
     return write(program, buffer);
   }
 
@@ -161,7 +161,7 @@ class FuzzLoop::State final : private RunListener {
   FuzzSetup setup_;
   const bool is_plain_ = std::getenv(plain_variable) != nullptr;
   const std::unique_ptr<Totals, Unmap> totals_ = map_totals();
-  Runner runner_;
+  std::unique_ptr<Checker> checker_;
   Mutator mutator_;
   Decoded current_;
   Decoded donor_;
@@ -170,7 +170,9 @@ class FuzzLoop::State final : private RunListener {
 };
 
 FuzzLoop::FuzzLoop(Subject& subject, FuzzSetup setup)
-    : state_(std::make_unique<State>(subject, std::move(setup))) {}
+    : FuzzLoop(std::make_unique<Runner>(subject), std::move(setup)) {}
+FuzzLoop::FuzzLoop(std::unique_ptr<Checker> checker, FuzzSetup setup)
+    : state_(std::make_unique<State>(std::move(checker), std::move(setup))) {}
 FuzzLoop::~FuzzLoop() = default;
 
 int FuzzLoop::test_one_input(std::span<const std::uint8_t> input) { return state_->test_one_input(input); }

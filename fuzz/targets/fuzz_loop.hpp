@@ -7,8 +7,7 @@
 #include <memory>
 #include <span>
 
-#include "fuzz/harness/finding.hpp"
-#include "fuzz/harness/subject.hpp"
+#include "fuzz/harness/runner.hpp"
 #include "fuzz/program/fixtures.hpp"
 #include "fuzz/program/mutator.hpp"
 #include "fuzz/program/profiles.hpp"
@@ -27,6 +26,8 @@ struct FuzzSetup {
   std::span<const Callable> callables = fixture_callables;
   // Whether a finding is a known difference, to be counted and passed over. May be empty.
   std::function<bool(const Finding&, std::span<const Statement>)> excuse{};
+  // If set, it takes the place of the Mutator. `donor` is empty unless a crossover is wanted.
+  std::function<void(Program&, std::span<const Statement> donor, std::uint64_t seed)> mutate{};
 };
 
 // Puts the flags that suit the search before libFuzzer's command line, where the user's own override them.
@@ -36,6 +37,7 @@ void add_default_flags(int& argc, char**& argv);
 class FuzzLoop {
  public:
   // Throws std::runtime_error if the environment names an unknown target or a file that cannot be mapped.
+  FuzzLoop(std::unique_ptr<Checker> checker, FuzzSetup setup);
   FuzzLoop(Subject& subject, FuzzSetup setup);
   ~FuzzLoop();
 

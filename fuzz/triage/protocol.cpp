@@ -14,8 +14,9 @@ namespace {
 // Each type lists its fields once, for packing and unpacking alike.
 void fields(auto& visit, Request& it) { visit(it.input, it.diagnose, it.cpu_limit); }
 void fields(auto& visit, Remark& it) { visit(it.statement, it.outcome, it.reason); }
+void fields(auto& visit, Site& it) { visit(it.label, it.offset, it.is_data); }
 void fields(auto& visit, Finding& it) {
-  visit(it.kind, it.topic, it.message, it.expected, it.actual, it.block, it.statement);
+  visit(it.kind, it.topic, it.message, it.expected, it.actual, it.block, it.statement, it.function, it.sites);
 }
 void fields(auto& visit, RunResult& it) {
   visit(it.finding, it.operations, it.bulk_elements, it.skipped, it.over_budget_at, it.uncompared_from);

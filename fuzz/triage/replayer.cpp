@@ -33,6 +33,8 @@ struct Replayer::Shared {
   std::size_t verdict_size;         // 0 unless the child ended in good order
   Ledger ledger;
   std::array<char, max_verdict_size> verdict;
+
+  void leave(Verdict last) { verdict_size = pack(std::move(last)).copy(verdict.data(), max_verdict_size); }
 };
 
 // Follows one run in the child.
@@ -50,6 +52,10 @@ class Replayer::Recorder final : public RunListener, public HeapWatcher {
   void after_teardown(const Observation& /*expected*/, const Observation& actual) override {
     verdict_.output += actual.output;
   }
+  void dying_of(const Finding& finding) override {
+    verdict_.result.finding = finding;
+    shared_.leave(verdict_);
+  }
 
   void allocated(std::uintptr_t address, std::size_t size, Type type) override {
     shared_.ledger.allocated(address, size, type, shared_.statement);
@@ -61,8 +67,7 @@ class Replayer::Recorder final : public RunListener, public HeapWatcher {
   Verdict& verdict_;
 };
 
-Replayer::Replayer(Subject& subject, Excuse excuse)
-    : subject_(subject), excuse_(std::move(excuse)), runner_(subject) {
+Replayer::Replayer(Checker& checker, Excuse excuse) : checker_(checker), excuse_(std::move(excuse)) {
   void* const memory = ::mmap(nullptr, sizeof(Shared), PROT_READ | PROT_WRITE,
                               MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   checked(memory == MAP_FAILED ? -1 : 0, "mmap");
@@ -80,10 +85,11 @@ Verdict Replayer::diagnose(std::span<const Statement> statements, double cpu_lim
   std::size_t passing = 0;  // the length of a prefix that is known to pass
   while (verdict.result.finding && verdict.result.finding->statement > passing) {
     const std::size_t guilty = verdict.result.finding->statement;
-    const bool scan = passing == 0;
+    const bool scan = passing == 0 && !checker_.keeps_state();
     const std::size_t length = scan ? std::min(guilty, scanned_prefixes) : (passing + guilty + 1) / 2;
     Verdict earlier = run_prefixes(statements.first(length), scan ? 1 : length, cpu_limit);
-    if (!ends_input(earlier)) {
+    const std::optional<Finding>& cause = earlier.result.finding;
+    if (!ends_input(earlier) || (cause && !checker_.explains(*cause, *verdict.result.finding))) {
       passing = length;
       continue;
     }
@@ -115,18 +121,18 @@ Verdict Replayer::run_prefixes(std::span<const Statement> statements, std::size_
 void Replayer::be_child(std::span<const Statement> statements, std::size_t shortest) noexcept {
   Verdict verdict;
   Recorder recorder(*shared_, verdict);
-  subject_.watch_heap(&recorder);
+  checker_.watch_heap(&recorder);
   for (std::size_t length = shortest; length <= statements.size() && !ends_input(verdict); ++length) {
     shared_->length = length;
     shared_->statement = 0;
     shared_->ledger.clear();
     verdict = {};
-    verdict.result = runner_.run(statements.first(length), &recorder);
+    verdict.result = checker_.run(statements.first(length), &recorder);
     std::optional<Finding>& finding = verdict.result.finding;
     verdict.excused = finding && excuse_ && excuse_(*finding, statements.first(length));
     if (verdict.excused) finding.reset();
   }
-  shared_->verdict_size = pack(std::move(verdict)).copy(shared_->verdict.data(), max_verdict_size);
+  shared_->leave(std::move(verdict));
   ::_exit(0);
 }
 
@@ -154,6 +160,8 @@ Verdict Replayer::supervise(pid_t child, const Descriptor& output, double cpu_li
   Verdict verdict;
   if (shared_->verdict_size != 0) {
     verdict = unpack_verdict({shared_->verdict.data(), shared_->verdict_size});
+  } else if (WIFEXITED(status) && WEXITSTATUS(status) == unjudged_status) {
+    verdict.result.over_budget_at = shared_->statement;
   } else {
     Finding finding =
         read_crash(report, &shared_->ledger).value_or(stopped_for.value_or(unexplained_death(status)));

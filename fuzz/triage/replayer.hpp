@@ -11,7 +11,7 @@ namespace zvfuzz {
 
 class Replayer {
  public:
-  Replayer(Subject& subject, Excuse excuse);
+  Replayer(Checker& checker, Excuse excuse);
   Replayer(const Replayer&) = delete;
   Replayer& operator=(const Replayer&) = delete;
   ~Replayer();
@@ -30,9 +30,8 @@ class Replayer {
   Verdict supervise(pid_t child, const Descriptor& output, double cpu_limit);
   void name_statements(Verdict& verdict) const;
 
-  Subject& subject_;
+  Checker& checker_;
   Excuse excuse_;
-  Runner runner_;
   Shared* shared_;
 };
 

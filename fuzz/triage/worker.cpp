@@ -17,8 +17,8 @@ extern "C" [[gnu::noinline]] void zvfuzz_before_guilty_statement() { asm volatil
 namespace zvfuzz {
 namespace {
 
-void serve(Subject& subject, const Excuse& excuse) {
-  Replayer replayer(subject, excuse);
+void serve(Checker& checker, const Excuse& excuse) {
+  Replayer replayer(checker, excuse);
   Program program;
   while (const std::optional<std::string> message = receive_message(STDIN_FILENO)) {
     const Request request = unpack_request(*message);
@@ -40,12 +40,12 @@ class Breakpoint final : public RunListener {
   std::size_t guilty_;
 };
 
-void debug(Subject& subject, const std::string& order) {
+void debug(Checker& checker, const std::string& order) {
   const std::size_t guilty = std::stoul(order);
   Program program = load_program(order.substr(order.find(':') + 1)).program;
   program.statements.resize(std::min(guilty + 1, program.statements.size()));
   Breakpoint breakpoint(guilty);
-  if (const std::optional<Finding> finding = Runner(subject).run(program.statements, &breakpoint).finding) {
+  if (const std::optional<Finding> finding = checker.run(program.statements, &breakpoint).finding) {
     fmt::print(stderr, "{}: {}\n", name(finding->kind), finding->message);
   }
 }
@@ -53,13 +53,18 @@ void debug(Subject& subject, const std::string& order) {
 }  // namespace
 
 void serve_if_asked(Subject& subject, const Excuse& excuse) {
+  Runner runner(subject);
+  serve_if_asked(runner, excuse);
+}
+
+void serve_if_asked(Checker& checker, const Excuse& excuse) {
   const char* const debug_order = std::getenv(debug_variable);
   if (debug_order == nullptr && std::getenv(worker_variable) == nullptr) return;
   try {
     if (debug_order != nullptr) {
-      debug(subject, debug_order);
+      debug(checker, debug_order);
     } else {
-      serve(subject, excuse);
+      serve(checker, excuse);
     }
   } catch (const std::exception& error) {
     fmt::print(stderr, "{}\n", error.what());

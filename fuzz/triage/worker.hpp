@@ -4,8 +4,7 @@
 #include <functional>
 #include <span>
 
-#include "fuzz/harness/finding.hpp"
-#include "fuzz/harness/subject.hpp"
+#include "fuzz/harness/runner.hpp"
 
 namespace zvfuzz {
 
@@ -14,6 +13,7 @@ using Excuse = std::function<bool(const Finding&, std::span<const Statement>)>;
 
 // Returns at once unless the environment asks for a worker (see protocol.hpp), and otherwise never. Call it
 // before libFuzzer installs its signal handlers. Every run is made in a fork of the calling process.
+void serve_if_asked(Checker& checker, const Excuse& excuse = {});
 void serve_if_asked(Subject& subject, const Excuse& excuse = {});
 
 }  // namespace zvfuzz
