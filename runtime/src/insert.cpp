@@ -165,7 +165,8 @@ bool stays_packed(const ArrayData& array, std::int64_t key) noexcept {
 }
 
 [[gnu::noinline]] ArrayData& rebuild_for_slot(Array& handle, std::uint32_t slot) {
-  Storage storage(false, with_room(slot));
+  // A queue comes back here each time it has used up its spare room.
+  Storage storage(false, with_room(slot) + (handle.block()->has(flag::shifted) ? slot / 4 : 0));
   handle.separate();
   relocate(*handle.block(), storage);
   return *handle.block();
