@@ -1,4 +1,4 @@
-find_package(fmt REQUIRED)
+find_package(fmt REQUIRED GLOBAL)
 
 add_subdirectory(program)
 add_subdirectory(harness)

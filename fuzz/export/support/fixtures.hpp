@@ -50,10 +50,74 @@ inline Value string_keys(const Arguments& arguments) {
   return keys;
 }
 
+inline Value zv_second(const Arguments& arguments) {
+  constexpr std::array<zv::Parameter, 2> two{{{"first"}, {"second", zv::ParameterType::Int, true, true}}};
+  return zv::call({"zv_second", [](const zv::Call& call) { return call[1]; }, two}, arguments);
+}
+
+inline Value zv_strings(const Arguments& arguments) {
+  constexpr zv::Parameter strings{.name = "strings", .type = zv::ParameterType::String, .variadic = true};
+  constexpr auto collect = [](const zv::Call& call) -> Value {
+    zv::Array all;
+    while (all.size() < call.size()) all.append(call[all.size()]);
+    return all;
+  };
+  return zv::call({"zv_strings", collect, {&strings, 1}}, arguments);
+}
+
+inline Value zv_pushed(const Arguments& arguments) {
+  constexpr zv::Parameter list{.name = "list", .type = zv::ParameterType::Array, .by_reference = true};
+  constexpr auto push = [](const zv::Call& call) { return call.variable(0).as_array().append(0), Value(); };
+  Value pushed = coerced<zv::ParameterType::Mixed>(arguments);
+  pushed.make_reference();
+  zv::call({"push", push, {&list, 1}}, {&pushed, 1});
+  return pushed.deref();
+}
+
+inline Value zv_is_name(const Arguments& arguments) {
+  return zv::is_variable_name(zv_as_string(arguments).as_string());
+}
+
+inline Value zv_undefined(const Arguments& /*ignored*/) { return error_unless(false), Value(); }
+
+template <const zv::ClassEntry& (*own_class)()>
+Value pry(const zv::Call& call) {
+  zv::Array seen;
+  for (const std::string_view method : {"label", "title"}) {
+    if (throws_error([&] { seen.append(zv::call_method(call[0].as_object(), method, {}, &own_class())); }))
+      seen.append(nullptr);
+  }
+  for (const std::string_view name : {"secret", "kind"}) {
+    const Value* found = call[0].as_object().find(name, &own_class());
+    seen.append(found != nullptr ? found->deref() : Value());
+  }
+  return seen;
+}
+
+// The methods that a class and its subclass each declare for themselves.
+template <const zv::ClassEntry& (*own_class)()>
+std::vector<zv::Function> with_own_methods(std::vector<zv::Function> methods) {
+  constexpr auto class_name = [](const zv::Call&) { return Value(std::string_view(own_class().name())); };
+  methods.push_back({"label", class_name, {}, zv::Visibility::Private});
+  methods.push_back({"title", class_name, {}, zv::Visibility::Protected});
+  methods.push_back({"pry", pry<own_class>, takes<zv::ParameterType::Object>, zv::Visibility::Public, true});
+  return methods;
+}
+
+// A default cannot be an array with elements. The array comes first, so that a failure uses up no object id.
+inline Value with_tags(const zv::ClassEntry& type) {
+  const zv::String name("tags");
+  Value tags = array_of({"new"});
+  zv::Object record(type);
+  record.write(name, std::move(tags));
+  return record;
+}
+
 struct Class : zv::ClassEntry {
   template <class Declare>
-  Class(std::string_view class_name, std::span<const zv::Function> functions, Declare declare_members)
-      : ClassEntry(class_name) {
+  Class(std::string_view class_name, std::span<const zv::Function> functions, Declare declare_members,
+        const zv::ClassEntry* base = nullptr)
+      : ClassEntry(class_name, base) {
     methods = functions.data();
     method_count = functions.size();
     declare_members(*this);
@@ -80,12 +144,11 @@ inline const zv::ClassEntry& class_node() {
 }
 
 inline const zv::ClassEntry& class_record() {
-  constexpr auto make = [](const zv::Call&) -> Value {
-    const zv::String name("tags");
-    Value tags = array_of({"new"});
-    zv::Object record(class_record());
-    record.write(name, std::move(tags));
-    return record;
+  constexpr auto make = [](const zv::Call&) { return with_tags(class_record()); };
+  constexpr auto local = [](const zv::Call& call) {
+    const zv::Scope scope(call.self());
+    zv::SymbolTable::active().assign(call[0].as_string(), get("this"));
+    return get(call[0].as_string());
   };
   constexpr auto read = [](const zv::Call& call) {
     return call.self().read(zv::String("secret"), &class_record());
@@ -94,16 +157,28 @@ inline const zv::ClassEntry& class_record() {
     call.self().write(zv::String("secret"), call[0], &class_record());
     return Value();
   };
-  static const std::array<zv::Function, 4> methods{{{"getSecret", read},
-                                                    {"reveal", read},
-                                                    {"setSecret", write, takes<zv::ParameterType::Mixed>},
-                                                    {.name = "make", .handler = make, .is_static = true}}};
+  static const auto methods =
+      with_own_methods<class_record>({{"getSecret", read},
+                                      {"reveal", read},
+                                      {"setSecret", write, takes<zv::ParameterType::Mixed>},
+                                      {"local", local, takes<zv::ParameterType::String>},
+                                      {.name = "make", .handler = make, .is_static = true}});
   static const Class type("Record", methods, [](zv::ClassEntry& entry) {
     entry.declare("id", zv::Visibility::Public, 1);
     entry.declare("tags");
     entry.declare("kind", zv::Visibility::Protected, entry.constant("plain"));
     entry.declare("secret", zv::Visibility::Private);
   });
+  return type;
+}
+
+inline const zv::ClassEntry& class_draft() {
+  constexpr auto declare = [](zv::ClassEntry& entry) {
+    entry.declare("kind", zv::Visibility::Public, entry.constant("draft"));
+    entry.declare("secret", zv::Visibility::Private, 2);
+  };
+  static const auto methods = with_own_methods<class_draft>({});
+  static const Class type("Draft", methods, declare, &class_record());
   return type;
 }
 
@@ -117,8 +192,8 @@ inline const zv::ClassEntry& class_magic() {
 }
 
 inline const zv::ClassEntry& class_shape() {
-  static const zv::Function sides{.name = "sides", .is_static = true};
-  static const Class type("Shape", {&sides, 1}, [](zv::ClassEntry& entry) { entry.is_abstract = true; });
+  static const auto methods = with_own_methods<class_shape>({{.name = "sides", .is_static = true}});
+  static const Class type("Shape", methods, [](zv::ClassEntry& entry) { entry.is_abstract = true; });
   return type;
 }
 
@@ -135,7 +210,7 @@ inline const zv::ClassEntry& class_example() {
 }
 
 inline Value construct(const zv::ClassEntry& type, const Arguments& /*ignored*/ = {}) {
-  return type.name() == "Record" ? zv::call_static(type, "make") : numbered(zv::Object(type));
+  return type.name() == "Record" || type.name() == "Draft" ? with_tags(type) : numbered(zv::Object(type));
 }
 
 inline Value call_method(std::string_view name, const Arguments& arguments) {

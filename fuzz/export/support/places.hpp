@@ -157,6 +157,12 @@ inline void set_property(Value& slot, const Step& step, Value value) {
 }
 
 inline void append_text(Value& slot, const Value& suffix) {
+  if (slot.deref().is_string() && suffix.is_string() && slot.deref().counted() == suffix.counted()) {
+    // The count that `suffix` holds would hide that the string is appended to itself in place.
+    zv::String alone(suffix.as_string().view());
+    alone.append(alone);
+    return slot.assign(std::move(alone));
+  }
   if (slot.deref().is_string()) return slot.deref().as_string().append(zv::to_string(suffix));
   slot.assign(zv::String::concat(zv::to_string(slot), zv::to_string(suffix)));
 }

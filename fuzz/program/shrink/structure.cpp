@@ -84,6 +84,19 @@ bool simplify_result(const Site<Statement>& site, const Statement& statement) {
          replace_operation(site, Op::to_string, integer(10));
 }
 
+// A short list reads better as a literal.
+void spell_out_fill(Draft& draft, Statement& fill) {
+  constexpr std::int64_t longest = 8;
+  const std::int64_t count = fill.operands[1].scalar.integer;
+  if (count > longest) return;
+  const std::span<Element> elements = draft.arena.make<Element>(static_cast<std::size_t>(count));
+  for (std::int64_t i = 0; Element & element : elements)
+    element.value = fill.operands.size() > 4 ? fill.operands[4] : integer(i++);
+  fill = {.store = Store::assign,
+          .target = fill.operands[0].place,
+          .operands = draft.list({Operand{.kind = Operand::Kind::array, .elements = elements}})};
+}
+
 bool simplify_statement(const Site<Statement>& site) {
   const Statement statement = site.node();
   const Operation& row = operation(statement.op);
@@ -93,6 +106,7 @@ bool simplify_statement(const Site<Statement>& site) {
     if (role != Role::write_place && role != Role::unset_place) continue;
     if (simplify_write(site, statement.operands[i].place)) return true;
   }
+  if (statement.op == Op::zv_fill && site.attempt(spell_out_fill)) return true;
   // Optional operands go from the end; repeated ones, from anywhere.
   for (std::size_t i = statement.operands.size(); statement.operands.size() > row.min_operands && i-- > 0;) {
     if (site.attempt(
