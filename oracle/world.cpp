@@ -140,7 +140,21 @@ void World::collect_cycles() {
       }
     }
   }
-  for (Counted* const container : find_garbage(true)) release_children(*container);
+  // An object that is still pending is spared, unless only garbage holds it. Those die last, oldest first.
+  const Vector<Counted*> garbage = find_garbage(true);
+  Vector<Value> spared;
+  for (Counted* const container : containers_) {
+    if (!garbage.empty() && with_pending_destructor(container) != nullptr)
+      spared.push_back(Value::sharing(*container));
+  }
+  for (Counted* const container : garbage) release_children(*container);
+  for (Value& object : spared) {
+    if (object.counted().holders > 1) object = {};
+  }
+  for (Value& object : spared) {
+    scheduled_destructors += object.is(Type::object) ? 1 : 0;
+    object = {};
+  }
   collecting_ = false;
 }
 

@@ -1,6 +1,7 @@
 // The cycle collector, by trial deletion: subtract the counts that the suspects and all they reach hold
 // on each other; what still has a count is held from outside, and keeps alive all that it reaches.
 #include <algorithm>
+#include <functional>
 #include <zv/inspect.hpp>
 
 #include "state.hpp"
@@ -103,12 +104,19 @@ Garbage find_garbage(bool spare_pending) noexcept {
       node->info &= ~root_bits;
       garbage.has_pending |= is_pending(node);
       collector.work[garbage.count++] = node;
+    } else if (node->refcount == 0) {
+      // Spared, but only garbage holds it, so it dies with that, destructor and all.
+      collector.work[garbage.count++] = node;
     } else if (spare_pending && is_pending(node)) {
       add_root(node);
     }
   }
   garbage.survivors = nodes.size() - garbage.count;
   return garbage;
+}
+
+void sort_by_id(std::span<Counted*> objects) noexcept {
+  std::ranges::sort(objects, {}, [](Counted* object) { return static_cast<ObjectData*>(object)->id; });
 }
 
 // Makes the garbage whole again, and suspect, since a destructor may do anything with it.
@@ -123,10 +131,7 @@ void run_destructors(std::span<Counted*> garbage) noexcept {
     if (is_pending(node)) garbage[pending++] = node;
   }
   const std::span<Counted*> objects = garbage.first(pending);
-  const auto by_id = [](Counted* left, Counted* right) {
-    return static_cast<ObjectData*>(left)->id < static_cast<ObjectData*>(right)->id;
-  };
-  std::sort(objects.begin(), objects.end(), by_id);
+  sort_by_id(objects);
   PendingLink doomed{&doomed, &doomed};
   for (Counted* object : objects) {
     unlink(*static_cast<ObjectData*>(object));
@@ -137,11 +142,13 @@ void run_destructors(std::span<Counted*> garbage) noexcept {
 
 void free_garbage(std::size_t count) noexcept {
   // All links go before anything is freed, because a resource's destructor may run any code.
-  for (Counted* node : std::span(collector.work, count)) for_each_link(node, [](Counted*) { return true; });
-  for (std::size_t next = 0; next < count; ++next) {
-    collector.work[next]->refcount = 1;
-    destroy(collector.work[next]);
+  const std::span<Counted*> garbage(collector.work, count);
+  for (Counted* node : garbage) {
+    node->refcount = 1;
+    if (!is_pending(node)) for_each_link(node, [](Counted*) { return true; });
   }
+  sort_by_id(std::ranges::partition(garbage, std::not_fn(is_pending)));
+  for (std::size_t next = 0; next < count; ++next) destroy(collector.work[next]);
 }
 
 void set_trigger(std::size_t survivors) noexcept {
