@@ -65,7 +65,7 @@ Texts Texts::long_words(std::size_t count) { return words(count, 40, 72); }
 Texts Texts::words(std::size_t count, std::size_t shortest, std::size_t longest) {
   constexpr std::string_view filler = "/var/www/application/vendor/package/source/component/module/resource/";
   constexpr std::size_t unique_letters = 6;
-  constexpr std::uint64_t spellings = 26 * 26 * 26 * 26 * 26 * 26;
+  constexpr std::uint64_t spellings = std::uint64_t{26} * 26 * 26 * 26 * 26 * 26;
   Texts texts(count, count * longest);
   std::string word;
   for (std::size_t i = 0; i < count; ++i) {

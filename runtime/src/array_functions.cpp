@@ -68,13 +68,13 @@ Array merge_dense_maps(const detail::ArrayData& front, const detail::ArrayData& 
   Array merged = with_room(std::size_t{front.count} + back.count, Keys::Keep);
   ArrayData& table = *merged.block();
   Entry* const first = table.entries();
-  std::memcpy(static_cast<void*>(first), front.entries(), front.count * sizeof(Entry));
+  std::memcpy(static_cast<void*>(first), front.slots, front.count * sizeof(Entry));
   Entry* end = first + front.count;
   for (const Entry& entry : std::span(back.entries(), back.count)) {
     if (const Entry* earlier = front.probe(entry.hash(), StringMatcher{entry.string, entry.hash()})) {
       first[earlier - front.entries()].value.raw().overwrite(entry.value.raw());
     } else {
-      std::memcpy(static_cast<void*>(end++), &entry, sizeof(Entry));
+      std::memcpy(static_cast<void*>(end++), static_cast<const void*>(&entry), sizeof(Entry));
     }
   }
   table.info |= (front.info | back.info) & (flag::links | flag::nests | all_key_flags);

@@ -42,7 +42,9 @@ class ValuesTest : public testing::Test, private HeapHooks {
 
  private:
   bool permit(std::size_t, BlockKind) noexcept override {
-    return allowed_ < 0 || (allowed_ > 0 && allowed_-- > 0);
+    if (allowed_ == 0) return false;
+    if (allowed_ > 0) --allowed_;
+    return true;
   }
   void allocated(const Block&) noexcept override {}
   void freeing(const void*) noexcept override {}
