@@ -11,8 +11,8 @@ namespace {
 
 // A run has a fixed cost worth some dozens of statements, so short programs waste time. Long ones overwrite
 // more of their own evidence before the audit.
-constexpr std::int64_t shortest_program = 40;
-constexpr std::int64_t longest_program = 280;
+constexpr std::int64_t shortest_program = 80;
+constexpr std::int64_t longest_program = 400;
 constexpr std::size_t longest_mutated_string = 96;
 // A parent that touches n elements keeps its costly statements once in n / this many mutations.
 constexpr std::uint64_t affordable_work = 30;

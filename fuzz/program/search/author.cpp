@@ -59,6 +59,7 @@ void Author::open() {
 
 void Author::write(std::size_t count) {
   for (const std::size_t end = output_.size() + count; output_.size() < end && count > 0; --count) {
+    restore_focus();
     const Op op = draw_operation();
     const Operation& row = operation(op);
     if (writes(row) && random_.percent(swarm_.sharing)) share_focus();
@@ -79,6 +80,14 @@ void Author::keep(const Statement& statement) {
   const Place& used =
       statement.target.steps.empty() && has_place ? statement.operands[0].place : statement.target;
   if (guess_.variable(used.name).is_container()) composer_.operands().set_focus(used.name);
+}
+
+// Writes below a scalar only fail, so one that has taken the focus's place does not stay.
+void Author::restore_focus() {
+  const Place focus{.name = composer_.operands().focus()};
+  const Shape& shape = guess_.variable(focus.name);
+  if (shape.is_container() || shape.type == Hint::none || random_.one_in(4)) return;
+  add(composer_.assignment(focus, composer_.operands().array_literal()));
 }
 
 // An empty array has few states, so it is mostly given something to hold first.

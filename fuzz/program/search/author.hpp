@@ -34,6 +34,7 @@ class Author {
   Composer& composer() { return composer_; }
 
  private:
+  void restore_focus();
   Op draw_operation();
   bool is_focus_empty();
   // Leaves out what the program cannot afford.

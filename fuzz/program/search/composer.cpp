@@ -31,6 +31,12 @@ std::optional<Op> opener_of(Op op) {
   }
 }
 
+// An Error costs as much as twenty statements, so the fixtures that exist to be refused are called less.
+bool is_always_refused(const Callable& callable) {
+  return callable.name == "Shape" || callable.name == "Shape::sides" || callable.name == "Record::getSecret" ||
+         callable.name == "title" || callable.name == "zv_undefined";
+}
+
 // The parameter that holds what the operation works on: its first array, object, resource or string.
 const Parameter* subject_of(const Operation& row) {
   const auto found = std::ranges::find_if(row.parameters, [](const Parameter& parameter) {
@@ -46,7 +52,7 @@ Statement Composer::compose(Op op) {
   if (op == Op::value) return value();
   if (op == Op::reference) return reference();
   if (op == Op::call)
-    return random_.percent(swarm_.objects) ? new_object() : call(random_.pick(guess_.callables()));
+    return random_.percent(swarm_.objects) ? new_object() : call(any_callable());
   if (op == Op::concat && random_.one_in(2)) return append_to_string();
   if (row.syntax == Syntax::infix && op != Op::concat) return binary(op);
   if (op == Op::zv_global)
@@ -54,7 +60,9 @@ Statement Composer::compose(Op op) {
 
   Located subject{{}, &unknown};
   if (std::optional<Statement> first = prerequisite(row, subject)) return *first;
-  if (op == Op::zv_on_destruct) return destructor_for(subject.place);
+  if (op == Op::zv_on_destruct) {
+    return may_be_a("Node", *subject.shape) ? destructor_for(subject.place) : new_object("Node");
+  }
   if (op == Op::zv_drain && subject.shape->is_container() && subject.shape->members->last_fill != nullptr) {
     return drain(subject);
   }
@@ -182,23 +190,31 @@ Statement Composer::binary(Op op) {
 }
 
 Statement Composer::new_object() {
+  // The classes with a destructor or with declared properties deserve more than an even share.
+  return new_object(random_.among<std::string_view>({"Node", "Node", "Node", "Node", "stdClass", "stdClass", "Record", "Record", "Draft", "Magic"}));
+}
+
+Statement Composer::new_object(std::string_view class_name) {
   const std::span<const Callable> callables = guess_.callables();
-  // The classes with a destructor or with references to follow deserve more than an even share.
-  const std::string_view favourite =
-      random_.among<std::string_view>({"Node", "Node", "stdClass", "Record", "", ""});
-  for (std::size_t tries = 0, index = random_.below(callables.size()); tries < callables.size(); ++tries) {
-    const Callable& callable =
-        favourite.empty() ? random_.pick(callables) : callables[(index + tries) % callables.size()];
-    if (callable.kind == CallKind::construct && (favourite.empty() || callable.name == favourite))
-      return call(callable);
+  if (const auto found = std::ranges::find(callables, class_name, &Callable::name); found != callables.end()) {
+    return call(*found);
   }
-  return store(plain(Op::to_object, {operands_.value(Hint::array)}), Hint::object);
+  return store(plain(Op::to_object, {operands_.array_literal()}), Hint::object);
+}
+
+const Callable& Composer::any_callable() {
+  const Callable& drawn = random_.pick(guess_.callables());
+  return is_always_refused(drawn) && !random_.one_in(8) ? any_callable() : drawn;
+}
+
+bool Composer::may_be_a(std::string_view class_name, const Shape& object) {
+  return random_.percent(swarm_.wild * 4) || (object.is_container() && object.members->class_name == class_name);
 }
 
 Statement Composer::call(const Callable& callable) {
   const bool is_method = callable.kind == CallKind::method;
   std::size_t arguments = callable.parameter == Hint::none ? 0 : 1;
-  if (random_.percent(swarm_.wild)) arguments = random_.below(3);
+  if (random_.percent(swarm_.wild * 2)) arguments = random_.below(4);
   const std::span<Operand> operands = arena_.make<Operand>(arguments + (is_method ? 1 : 0));
   for (Operand& argument : operands) {
     const bool is_coerced = callable.parameter <= Hint::any && random_.one_in(2);
@@ -207,7 +223,8 @@ Statement Composer::call(const Callable& callable) {
   }
   if (is_method) {
     const std::optional<Located> object = operands_.holding(Hint::object);
-    if (!object) return new_object();
+    const std::string_view owner = callable.name == "setName" ? "Example" : random_.one_in(4) ? "Draft" : "Record";
+    if (!object || !may_be_a(owner, *object->shape)) return new_object(owner);
     operands[0] = place_operand(object->place);
   }
   const Statement statement{

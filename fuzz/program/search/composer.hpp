@@ -31,8 +31,7 @@ class Composer {
 
   Statement assignment(const Place& target, const Operand& value);
   Statement plain(Op op, std::initializer_list<Operand> operands);
-  // Stores a new object somewhere.
-  Statement new_object();
+  
   Statement destructor_for(const Place& node);
   // Fills the focus with that many elements.
   Statement fill(std::int64_t count);
@@ -44,11 +43,15 @@ class Composer {
  private:
   std::optional<Statement> prerequisite(const Operation& row, Located& subject);
   Statement provide(Hint type);
+  Statement new_object();
   Statement store(Statement statement, Hint type);
   Statement value();
   Statement reference();
   Statement append_to_string();
   Statement binary(Op op);
+  Statement new_object(std::string_view class_name);
+  const Callable& any_callable();
+  bool may_be_a(std::string_view class_name, const Shape& object);
   Statement call(const Callable& callable);
   Statement drain(const Located& array);
   Operand operand(const Operation& row, std::size_t index, const Located& subject);
