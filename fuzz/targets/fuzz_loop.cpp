@@ -90,8 +90,8 @@ void add_default_flags(int& argc, char**& argv) {
   if (std::getenv(plain_variable) != nullptr) return;
   // How often a long program takes an edge is noise, and each count would be a feature to keep an input for.
   // The entropic schedule spends more time on its books than the inputs take to run. The mutator
-  // lengthens whatever it is given, so keeping shorter inputs gains nothing.
-  static std::array<std::string, 3> defaults{"-use_counters=0", "-entropic=0", "-reduce_inputs=0"};
+  // lengthens whatever it is given, so keeping shorter inputs gains nothing. Naming each new function waits on the symboliser.
+  static std::array<std::string, 4> defaults{"-print_funcs=0", "-use_counters=0", "-entropic=0", "-reduce_inputs=0"};
   static std::vector<char*> arguments(argv, argv + argc + 1);
   for (std::string& flag : defaults) arguments.insert(arguments.begin() + 1, flag.data());
   argc = static_cast<int>(arguments.size() - 1);
