@@ -1,0 +1,34 @@
+find_package(Boost 1.81 REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(Threads REQUIRED)
+find_program(ZVFUZZ_SYMBOLIZER NAMES llvm-symbolizer-19 llvm-symbolizer REQUIRED)
+
+add_executable(zvfuzz
+  console.cpp
+  corpus.cpp
+  engine.cpp
+  faults.cpp
+  files.cpp
+  findings.cpp
+  fuzzer.cpp
+  jobs.cpp
+  main.cpp
+  process.cpp
+  replay.cpp
+  report.cpp
+  repro.cpp
+  results.cpp
+  results_json.cpp
+  run.cpp
+)
+# The command only waits for other processes, and optimising it would double its build time.
+target_compile_options(zvfuzz PRIVATE -O0)
+target_compile_definitions(zvfuzz PRIVATE
+  BOOST_PROCESS_USE_STD_FS
+  ZVFUZZ_BINARY_DIR="${PROJECT_BINARY_DIR}"
+  ZVFUZZ_NINJA="${CMAKE_MAKE_PROGRAM}"
+  ZVFUZZ_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  ZVFUZZ_SYMBOLIZER="${ZVFUZZ_SYMBOLIZER}"
+  ZVFUZZ_VERSION="${PROJECT_VERSION}"
+)
+target_link_libraries(zvfuzz PRIVATE zvfuzz_export zvfuzz_triage Boost::headers CLI11::CLI11 Threads::Threads)

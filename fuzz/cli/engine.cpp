@@ -1,0 +1,108 @@
+// Finds, and if need be builds, the executable that holds each kind of subject.
+#include "fuzz/cli/engine.hpp"
+
+#include <fmt/format.h>
+
+#include <fstream>
+
+#include "fuzz/cli/console.hpp"
+#include "fuzz/program/profiles.hpp"
+#include "fuzz/targets/totals.hpp"
+
+namespace zvfuzz {
+namespace {
+
+Fault read_fault(const fs::path& patch) {
+  Fault fault{patch.stem()};
+  std::ifstream file(patch);
+  for (std::string label, value;
+       file >> label && label.ends_with(':') && std::getline(file >> std::ws, value);) {
+    if (value.ends_with('\r')) value.pop_back();
+    if (label == "Fault:") fault.summary = value;
+    if (label == "Kind:") fault.kinds = value;
+    if (label == "Target:") fault.target = value;
+  }
+  if (fault.target.empty()) fault.target = "all";
+  return fault;
+}
+
+Engine faulty_runtime(const Fault& fault) {
+  build("fault-" + fault.name);
+  return {.executable = build_folder() / "faults" / fault.name / "zvfuzz-target",
+          .folder = fs::path("faults") / fault.name,
+          .flags = fmt::format("--fault {} ", shell_word(fault.name)),
+          .default_targets = {fault.target}};
+}
+
+}  // namespace
+
+fs::path source_folder() { return ZVFUZZ_SOURCE_DIR; }
+fs::path build_folder() { return ZVFUZZ_BINARY_DIR; }
+
+void build(const std::string& target) {
+  const Descriptor turn = lock_folder(build_folder());
+  const auto ninja = [&](const char* option) {
+    return run_to_end({ZVFUZZ_NINJA, {"-C", build_folder(), option, target}});
+  };
+  if (ninja("-n").output.find("no work to do") != std::string::npos) return;
+  note(fmt::format("Building {}...", target));
+  const Completed built = ninja("--quiet");
+  if (built.status != 0) {
+    throw std::runtime_error(fmt::format("cannot build {}:\n{}", target, last_lines(built.output)));
+  }
+}
+
+Command Engine::command(std::string_view target) const {
+  Command command{executable, {}, environment};
+  if (executable.empty()) {
+    command.program = fs::read_symlink("/proc/self/exe").replace_filename(fmt::format("zvfuzz-{}", target));
+    if (!fs::exists(command.program)) {
+      throw std::runtime_error(fmt::format("{} is missing; ci/build.sh builds it", command.program.string()));
+    }
+  }
+  command.environment[target_variable] = target;
+  return command;
+}
+
+fs::path Engine::corpus(const fs::path& work, std::string_view target) const {
+  return work / folder / "corpus" / target;
+}
+
+std::vector<std::string> Engine::targets(std::span<const std::string> names) const {
+  std::vector<std::string> known;
+  for (const Profile& profile : profiles()) known.emplace_back(profile.name);
+  if (names.empty()) return default_targets.empty() ? known : targets(default_targets);
+
+  std::vector<std::string> chosen;
+  for (const std::string& name : names) {
+    if (find_profile(name) == nullptr) {
+      throw std::runtime_error(
+          fmt::format("unknown target '{}'; choose from {}", name, fmt::join(known, ", ")));
+    }
+    if (std::ranges::count(chosen, name) == 0) chosen.push_back(name);
+  }
+  return chosen;
+}
+
+Engine choose_engine(const EngineOptions& options) {
+  if (!options.fault.empty()) return faulty_runtime(find_fault(options.fault));
+  if (!options.php.empty()) throw std::runtime_error("this build has no PHP host");
+  return {};
+}
+
+std::vector<Fault> seeded_faults() {
+  std::vector<Fault> faults;
+  for (const fs::path& file : files_in(source_folder() / "fuzz" / "faults")) {
+    if (file.extension() == ".patch") faults.push_back(read_fault(file));
+  }
+  return faults;
+}
+
+Fault find_fault(const std::string& name) {
+  for (const Fault& fault : seeded_faults()) {
+    if (fault.name == name) return fault;
+  }
+  throw std::runtime_error(fmt::format("unknown fault '{}'; `zvfuzz faults --list` names them", name));
+}
+
+}  // namespace zvfuzz

@@ -1,0 +1,199 @@
+// The zvfuzz command line.
+#include <CLI/CLI.hpp>
+#include <csignal>
+#include <thread>
+
+#include "fuzz/cli/commands.hpp"
+#include "fuzz/cli/console.hpp"
+
+namespace zvfuzz {
+namespace {
+
+constexpr const char* overview = R"(Examples:
+  zvfuzz run                       fuzz every target, for a minute in all
+  zvfuzz run --fault leak          see it catch a seeded fault
+  zvfuzz repro crash-1a2b          explain a crash file
+  zvfuzz min crash-1a2b -o t.php   shrink it to a few lines of PHP
+
+A file ending in .php is a program as text; any other is bytes.
+Exit status: 0 nothing found, 1 a finding, 2 could not do the job.)";
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("--version", "zvfuzz " ZVFUZZ_VERSION);
+    app_.require_subcommand(0, 1);
+    add_run();
+    add_repro();
+    add_min();
+    add_show_and_eval();
+    add_corpus_commands();
+    add_faults();
+    app_.footer(overview);
+  }
+
+  Status execute(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+      app_.exit(request);
+      return Status::clean;
+    } catch (const CLI::ParseError& error) {
+      throw std::runtime_error(std::string(error.what()) + " (see --help)");
+    }
+    if (app_.get_subcommands().empty()) note(app_.help());
+    return status_;
+  }
+
+ private:
+  CLI::App& add(const char* name, const char* summary, const std::string& examples,
+                const std::function<Status()>& action) {
+    return *app_.add_subcommand(name, summary)->footer("Examples:\n" + examples)->callback([this, action] {
+      status_ = action();
+    });
+  }
+
+  static void add_engine(CLI::App& command, EngineOptions& engine) {
+    CLI::Option* const fault =
+        command.add_option("--fault", engine.fault, "Test the runtime with this seeded fault")
+            ->type_name("NAME");
+    CLI::Option* const php = command.add_option("--php", engine.php, "Test this PHP installation")
+                                 ->type_name("PHP_CONFIG")
+                                 ->excludes(fault);
+    command.add_flag("--no-known", engine.no_known, "Report that PHP's known bugs too")->needs(php);
+  }
+
+  static void add_work(CLI::App& command, std::string& work) {
+    command.add_option("--work", work, "Where the corpus and the findings are kept")
+        ->type_name("DIR")
+        ->capture_default_str();
+  }
+
+  static void add_effort(CLI::App& command, double& seconds, const char* meaning, unsigned& jobs) {
+    const auto is_duration = [](const std::string& text) {
+      constexpr double a_year = 365 * 24 * 3600;
+      double value = 0;
+      const bool valid = CLI::detail::lexical_cast(text, value) && value > 0 && value <= a_year;
+      return valid ? "" : text + " is not a number of seconds, above 0 and up to a year";
+    };
+    command.add_option("--time", seconds, meaning)
+        ->type_name("SECONDS")
+        ->check(is_duration)
+        ->capture_default_str();
+    jobs = std::max(1U, std::thread::hardware_concurrency());
+    command.add_option("-j,--jobs", jobs, "Processes at once; by default, one for each core")
+        ->type_name("N")
+        ->check(CLI::Range(1, 1024).description(""));
+  }
+
+  void add_run() {
+    CLI::App& command = add("run", "Fuzz, then shrink and save what is found",
+                            "  zvfuzz run table iterate --time 600\n"
+                            "  zvfuzz run --fault double-free --no-seeds --time 10\n"
+                            "  zvfuzz run --php php-config --json",
+                            [this] { return run_targets(run_); });
+    command.add_option("TARGET", run_.targets, "By default all of them, or the one that suits the fault");
+    add_effort(command, run_.seconds, "In all, building excluded", run_.jobs);
+    command.add_option("--seed", run_.seed, "For the random choices; by default a new one")->type_name("N");
+    add_work(command, run_.work);
+    command.add_flag("--no-seeds", run_.no_seeds, "Leave out the seeds and regressions in corpus/");
+    command.add_option("--ignore", run_.ignore, "Signatures to pass over, in place of corpus/ignored.txt")
+        ->type_name("FILE");
+    add_engine(command, run_.engine);
+    command.add_flag("--json", run_.json, "Print the summary as JSON");
+  }
+
+  void add_repro() {
+    CLI::App& command = add("repro", "Replay files or folders, and explain each failure",
+                            "  zvfuzz repro crash-1a2b --report\n"
+                            "  zvfuzz repro corpus/regressions\n"
+                            "  zvfuzz repro --debug program.php",
+                            [this] { return reproduce(repro_); });
+    command.add_option("PATH", repro_.paths, "Programs, as text or bytes")->required();
+    command.add_flag("--report", repro_.report, "Print the sanitizer's symbolised report too");
+    command.add_flag("--debug", repro_.debug, "Open GDB just before the guilty statement");
+    add_engine(command, repro_.engine);
+  }
+
+  void add_min() {
+    CLI::App& command = add("min", "Shrink an input, keeping the same finding",
+                            "  zvfuzz min crash-1a2b\n"
+                            "  zvfuzz min crash-1a2b -o corpus/regressions/stale-key.php",
+                            [this] { return minimise_file(min_); });
+    command.add_option("FILE", min_.file, "It is never changed")->required();
+    command.add_option("-o,--output", min_.output, "Write the result here, not to standard output")
+        ->type_name("FILE");
+    add_engine(command, min_.engine);
+  }
+
+  void add_show_and_eval() {
+    CLI::App& show = add("show", "Print a program, or export it as a test",
+                         "  zvfuzz show crash-1a2b\n"
+                         "  zvfuzz show program.php --as phpt > bug.phpt",
+                         [this] { return show_file(file_, format_); });
+    show.add_option("FILE", file_, "A program, as text or bytes")->required();
+    show.add_option("--as", format_, "The format")
+        ->check(CLI::IsMember({"php", "phpt", "gtest", "bytes"}))
+        ->capture_default_str();
+    add("eval", "Run a program on the runtime and the oracle, and print its var_dumps",
+        "  zvfuzz eval program.php", [this] { return evaluate_file(file_); })
+        .add_option("FILE", file_, "A program, as text or bytes")
+        ->required();
+  }
+
+  void add_corpus_commands() {
+    add_work(add("targets", "List the targets, what each is for, and where its corpus is", "  zvfuzz targets",
+                 [this] { return list_targets(corpus_); }),
+             corpus_.work);
+    for (CLI::App* const command :
+         {&add("cov", "Report how much of the runtime the corpus covers", "  zvfuzz cov table",
+               [this] { return report_coverage(corpus_); }),
+          &add("prune", "Drop the inputs that add no coverage from the grown corpus", "  zvfuzz prune",
+               [this] { return prune_corpus(corpus_); })}) {
+      command->add_option("TARGET", corpus_.targets, "By default all of them");
+      add_work(*command, corpus_.work);
+    }
+  }
+
+  void add_faults() {
+    CLI::App& command = add("faults", "Measure the time to find each seeded fault",
+                            "  zvfuzz faults --list\n"
+                            "  zvfuzz faults leak wrong-order",
+                            [this] { return hunt_faults(faults_); });
+    command.add_option("NAME", faults_.names, "By default all of them");
+    command.add_flag("--list", faults_.list, "Only list them");
+    add_effort(command, faults_.seconds, "The CPU time after which a trial is a miss", faults_.jobs);
+    command.add_option("--seed", faults_.seed, "The first of the three seeds")
+        ->type_name("N")
+        ->capture_default_str();
+    command.add_flag("--no-plain", faults_.no_plain, "Leave out the comparison with plain mode");
+    add_work(command, faults_.work);
+    command.add_flag("--json", faults_.json, "Print the results as JSON");
+  }
+
+  CLI::App app_{"Finds leaks, double frees, dangling strings and wrong iteration in PHP-style values.",
+                "zvfuzz"};
+  Status status_ = Status::trouble;
+  RunOptions run_;
+  ReproOptions repro_;
+  MinOptions min_;
+  CorpusOptions corpus_;
+  FaultsOptions faults_;
+  std::string file_;
+  std::string format_ = "php";
+};
+
+}  // namespace
+}  // namespace zvfuzz
+
+int main(int argc, char** argv) {
+  using namespace zvfuzz;
+  // A file size limit then fails the write, as a full disk does.
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    return static_cast<int>(CommandLine().execute(argc, argv));
+  } catch (const std::exception& error) {
+    complain(error);
+    return static_cast<int>(Status::trouble);
+  }
+}

@@ -1,0 +1,101 @@
+// Starts children with Boost.Process, whose headers stay in this file.
+#include "fuzz/cli/process.hpp"
+
+#include <fcntl.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <boost/process/args.hpp>
+#include <boost/process/child.hpp>
+#include <boost/process/env.hpp>
+#include <boost/process/exe.hpp>
+#include <boost/process/extend.hpp>
+#include <boost/process/search_path.hpp>
+#include <csignal>
+#include <mutex>
+
+#include "fuzz/cli/console.hpp"
+
+namespace zvfuzz {
+namespace {
+
+namespace bp = boost::process;
+
+std::string locate(const std::filesystem::path& program) {
+  const std::filesystem::path found = program.has_parent_path() ? program : bp::search_path(program);
+  if (found.empty()) throw std::runtime_error(program.string() + " is needed, but is not on the PATH");
+  return found;
+}
+
+}  // namespace
+
+Child::Child(const Command& command, const Descriptor* input) {
+  // Boost.Process opens a pipe of its own, which a fork on another thread could carry off.
+  static std::mutex starting;
+  const std::scoped_lock lock(starting);
+
+  bp::environment environment = boost::this_process::environment();
+  for (const auto& [name, value] : command.environment) environment[name] = value;
+  Channel output;
+  const Descriptor nothing(checked(::open("/dev/null", O_RDONLY | O_CLOEXEC), "/dev/null"));
+  const auto set_up = [&, parent = ::getpid()](auto& /*executor*/) {
+    std::signal(SIGINT, SIG_IGN);
+    std::signal(SIGTERM, SIG_DFL);
+    // Not SIGKILL: a build tool has children of its own to end.
+    die_with(parent, SIGTERM);
+    ::dup2((input != nullptr ? *input : nothing).get(), STDIN_FILENO);
+    ::dup2(output.theirs.get(), STDOUT_FILENO);
+    ::dup2(output.theirs.get(), STDERR_FILENO);
+  };
+  std::error_code error;
+  bp::child child(bp::exe = locate(command.program), bp::args = command.arguments, environment,
+                  bp::extend::on_exec_setup = set_up, error);
+  if (error) throw std::system_error(error, "cannot start " + command.program.string());
+  id_ = child.id();
+  child.detach();
+  output_ = std::move(output.ours);
+}
+
+Child::~Child() {
+  if (id_ == 0) return;
+  signal(SIGTERM);
+  wait();
+}
+
+void Child::signal(int number) const {
+  if (id_ != 0) ::kill(id_, number);
+}
+
+int Child::wait() {
+  int status = -1;
+  if (id_ != 0) ::waitpid(std::exchange(id_, 0), &status, 0);
+  return status;
+}
+
+Completed run_to_end(const Command& command) {
+  Child child(command);
+  Completed completed;
+  while (child.read_output(completed.output)) {
+    if (interrupted()) throw std::runtime_error("interrupted");
+  }
+  completed.status = child.wait();
+  return completed;
+}
+
+void become(const Command& command) {
+  for (const auto& [name, value] : command.environment) ::setenv(name.c_str(), value.c_str(), 1);
+  std::vector<std::string> words = command.arguments;
+  words.insert(words.begin(), locate(command.program));
+  std::vector<char*> pointers(words.size() + 1);
+  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+  ::execv(pointers[0], pointers.data());
+  throw std::system_error(errno, std::generic_category(), "cannot start " + words[0]);
+}
+
+std::string last_lines(std::string_view output) {
+  constexpr std::size_t shown = 3000;
+  if (output.size() > shown) output.remove_prefix(output.rfind('\n', output.size() - shown) + 1);
+  return output.empty() ? "(it printed nothing)" : std::string(output);
+}
+
+}  // namespace zvfuzz

@@ -1,0 +1,54 @@
+// Child processes that never outlive the command.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "fuzz/triage/posix.hpp"
+
+namespace zvfuzz {
+
+struct Command {
+  std::filesystem::path program;  // a bare name is looked up on the PATH
+  std::vector<std::string> arguments{};
+  std::map<std::string, std::string> environment{};  // on top of our own
+};
+
+// It ignores Ctrl-C, which its owner acts on, and is ended with the thread that started it.
+class Child {
+ public:
+  // Standard input is `input`, or else empty. Throws if the program cannot be started.
+  explicit Child(const Command& command, const Descriptor* input = nullptr);
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+  ~Child();
+
+  [[nodiscard]] pid_t id() const { return id_; }
+  // Of standard output and error together, as zvfuzz::read_output.
+  bool read_output(std::string& text) const { return zvfuzz::read_output(output_, text); }
+  void signal(int number) const;
+  // The status, as from waitpid: 0 for success.
+  int wait();
+
+ private:
+  Descriptor output_;
+  pid_t id_ = 0;
+};
+
+struct Completed {
+  int status = 0;  // as from waitpid: 0 for success
+  std::string output;
+};
+
+// Throws if the user interrupts it.
+Completed run_to_end(const Command& command);
+
+// Replaces this process, so the command has the terminal and gives the exit status.
+[[noreturn]] void become(const Command& command);
+
+// The end of a child's output, to quote in an error.
+std::string last_lines(std::string_view output);
+
+}  // namespace zvfuzz

@@ -1,0 +1,269 @@
+// The commands that take programs: `repro`, `min`, `eval` and `show`.
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include "fuzz/cli/console.hpp"
+#include "fuzz/cli/report.hpp"
+#include "fuzz/export/export.hpp"
+#include "fuzz/program/codec.hpp"
+#include "fuzz/program/fixtures.hpp"
+#include "fuzz/program/load.hpp"
+#include "fuzz/program/printer.hpp"
+
+namespace zvfuzz {
+namespace {
+
+// A program, with what is needed to point into its file.
+struct Input {
+  explicit Input(fs::path path) : file(std::move(path)), source(load_program(file)) {}
+
+  [[nodiscard]] const Program& program() const { return source.program; }
+  [[nodiscard]] std::string where(std::size_t statement) const {
+    if (statement >= source.positions.size())
+      return fmt::format("{}: statement {}", file.string(), statement + 1);
+    const Position& position = source.positions[statement];
+    return fmt::format("{}:{}:{}", file.string(), position.line, position.column);
+  }
+
+  fs::path file;
+  Source source;
+};
+
+const Statement* find_unknown_call(const Statement& statement) {
+  if (statement.op == Op::call && find_fixture(statement) == nullptr) return &statement;
+  for (const Operand& operand : statement.operands) {
+    for (const Statement& scripted : operand.script) {
+      if (const Statement* call = find_unknown_call(scripted)) return call;
+    }
+  }
+  return nullptr;
+}
+
+// Such a call is an Error on both machines, and so would pass. In text it is a typing mistake, or PHP that
+// we do not model. In bytes it is the fuzzer's doing.
+void refuse_unknown_calls(const Input& input) {
+  if (!is_text_file(input.file)) return;
+  for (std::size_t index = 0; index < input.program().statements.size(); ++index) {
+    const Statement* const call = find_unknown_call(input.program().statements[index]);
+    if (call == nullptr) continue;
+    const char* const what = call->call_kind == CallKind::function    ? "function"
+                             : call->call_kind == CallKind::construct ? "class"
+                                                                      : "method";
+    throw InputError(fmt::format("{}: the {} {} is not supported; docs/language.md lists those that are",
+                                 input.where(index), what, call->callee));
+  }
+}
+
+// A line for each part of a passing program that was not checked.
+std::vector<std::string> gaps(const Input& input, const Verdict& verdict) {
+  std::vector<std::string> lines;
+  const auto add = [&](std::size_t statement, std::string_view what) {
+    lines.push_back(fmt::format("{}: {}", input.where(statement), what));
+  };
+  for (const Remark& remark : verdict.remarks) {
+    if (remark.outcome == Outcome::skipped) add(remark.statement, "skipped: " + remark.reason);
+  }
+  const RunResult& result = verdict.result;
+  if (result.skipped > lines.size()) {
+    lines.push_back(fmt::format("{}: skipped {} that the subject does not support", input.file.string(),
+                                counted(result.skipped - lines.size(), "statement")));
+  }
+  if (result.over_budget_at) add(*result.over_budget_at, "not run from here on: the work budget is spent");
+  if (result.uncompared_from)
+    add(*result.uncompared_from, "only audited from here on: PHP leaves the order open");
+  if (verdict.excused)
+    lines.push_back(input.file.string() + ": meets a known difference; --no-known shows it");
+  return lines;
+}
+
+std::vector<fs::path> expand(const std::vector<std::string>& paths) {
+  std::vector<fs::path> files;
+  for (const std::string& path : paths) {
+    std::error_code loading_will_say;
+    const std::vector<fs::path> found =
+        fs::is_directory(path, loading_will_say) ? programs_under(path) : std::vector<fs::path>{path};
+    if (found.empty()) throw InputError(printable(path) + ": this folder holds no programs");
+    files.insert(files.end(), found.begin(), found.end());
+  }
+  return files;
+}
+
+std::string explain_input(const Input& input, const Failure& failure, std::vector<Row> rows = {}) {
+  const std::string place =
+      is_text_file(input.file) ? input.where(failure.finding.statement) : input.file.string();
+  rows.insert(rows.begin(), {{"input", place}, {"signature", failure.signature()}});
+  return explain(failure, rows);
+}
+
+[[noreturn]] void debug(const Engine& engine, const Input& input, const Failure& failure) {
+  Command target = engine.command();
+  target.environment[debug_variable] = fmt::format("{}:{}", failure.finding.statement, input.file.string());
+  // So that GDB stops at the fault too.
+  target.environment["ASAN_OPTIONS"] = "abort_on_error=1";
+  target.environment["ASAN_SYMBOLIZER_PATH"] = ZVFUZZ_SYMBOLIZER;
+  const fs::path scripts = source_folder() / "fuzz" / "cli" / "gdb";
+  // Through env, since the target may be a launcher script.
+  become({"gdb",
+          {"-quiet", "-x", scripts / "printers.py", "-x", scripts / "start.gdb", "--args", "env",
+           target.program},
+          target.environment});
+}
+
+class Reproduction {
+ public:
+  explicit Reproduction(const ReproOptions& options) : options_(options), files_(expand(options.paths)) {
+    if (options.debug && files_.size() > 1) throw std::runtime_error("--debug takes one file");
+  }
+
+  Status run() {
+    const Engine engine = choose_engine(options_.engine);
+    Replay replay(engine);
+    for (std::size_t index = 0; index < files_.size(); ++index) {
+      show_progress(fmt::format("{} of {}", index, counted(files_.size(), "input")));
+      try {
+        replay_one(engine, replay, Input(files_[index]));
+      } catch (const InputError& error) {
+        complain(error);
+        ++refused_;
+      }
+    }
+    show_progress("");
+    if (files_.size() > 1 || failed_ + refused_ == 0) put(summary());
+    if (refused_ > 0) return Status::trouble;
+    return failed_ > 0 ? Status::finding : Status::clean;
+  }
+
+ private:
+  void replay_one(const Engine& engine, Replay& replay, const Input& input) {
+    const Verdict verdict = replay.diagnose(input.program());
+    if (const std::optional<Failure> failure = as_failure(input.program(), verdict)) {
+      ++failed_;
+      return report(engine, input, *failure);
+    }
+    refuse_unknown_calls(input);
+    const std::vector<std::string> lines = gaps(input, verdict);
+    // A grown corpus is full of these, so there they are only counted.
+    if (is_text_file(input.file) || files_.size() == 1) std::ranges::for_each(lines, note);
+    if (is_text_file(input.file) && verdict.result.over_budget_at) {
+      ++refused_;
+    } else if (!lines.empty()) {
+      ++partly_checked_;
+    }
+  }
+
+  void report(const Engine& engine, const Input& input, const Failure& failure) const {
+    std::vector<Row> rows;
+    if (!failure.verdict.report.empty() && !options_.report) {
+      rows.push_back({"stack", command_on("repro --report", engine, input.file)});
+    }
+    if (!is_text_file(input.file)) rows.push_back({"shrink", command_on("min", engine, input.file)});
+    put(explain_input(input, failure, rows) +
+        (files_.size() > 1 || options_.report || options_.debug ? "\n" : ""));
+    if (options_.report) {
+      const std::string stack = sanitizer_report(engine, failure);
+      put(stack.empty() ? "A check of the harness caught this, so no sanitizer has a report.\n"
+                        : printable(stack));
+    }
+    if (options_.debug) debug(engine, input, failure);
+  }
+
+  [[nodiscard]] std::string summary() const {
+    std::string text = counted(files_.size() - failed_ - refused_, "input") + " passed";
+    if (partly_checked_ > 0) text += fmt::format(" ({} checked only in part)", grouped(partly_checked_));
+    if (failed_ > 0) text += fmt::format(", {} failed", grouped(failed_));
+    if (refused_ > 0) text += fmt::format(", {} could not be run", grouped(refused_));
+    return text + ".\n";
+  }
+
+  const ReproOptions& options_;
+  std::vector<fs::path> files_;
+  std::size_t failed_ = 0;
+  std::size_t refused_ = 0;
+  std::size_t partly_checked_ = 0;
+};
+
+// A saved finding is named by its folder.
+std::string title_of(const fs::path& file) {
+  const bool is_saved_finding = fs::exists(file.parent_path() / "report.txt");
+  return is_saved_finding ? fs::absolute(file).lexically_normal().parent_path().filename() : file.stem();
+}
+
+}  // namespace
+
+Status reproduce(const ReproOptions& options) { return Reproduction(options).run(); }
+
+Status minimise_file(const MinOptions& options) {
+  const Input input(options.file);
+  if (std::error_code absent; fs::equivalent(options.file, options.output, absent)) {
+    throw std::runtime_error("the output is the input file, which min never changes");
+  }
+  const Engine engine = choose_engine(options.engine);
+  Replay replay(engine);
+  const std::optional<Failure> failure = as_failure(input.program(), replay.diagnose(input.program()));
+  if (!failure) {
+    refuse_unknown_calls(input);
+    note(options.file + " passes, so there is nothing to shrink.");
+    return Status::clean;
+  }
+
+  catch_interrupts();
+  std::size_t tried = 0;
+  const Failure shrunk = replay.minimise(*failure, Keep::signature, [&] {
+    show_progress(fmt::format("shrinking: {} tried", counted(tried++, "candidate")));
+    return interrupted();
+  });
+  const std::vector<Statement>& statements = shrunk.program.statements;
+  std::vector<Row> rows{
+      {"signature", shrunk.signature()},
+      {"shrunk", fmt::format("from {} to {}{}", counted(input.program().statements.size(), "statement"),
+                             statements.size(), interrupted() ? ", then interrupted" : "")}};
+  if (!options.output.empty()) {
+    replace_file(options.output, is_text_file(options.output) ? print(statements) : encode(statements));
+    rows.push_back({"saved", options.output});
+  }
+  note(explain(shrunk, rows));
+  if (options.output.empty()) put(print(statements));
+  return Status::finding;
+}
+
+Status evaluate_file(const std::string& file) {
+  const Input input(file);
+  refuse_unknown_calls(input);
+  Replay replay{Engine()};
+  Verdict verdict = replay.diagnose(input.program());
+  const std::optional<Failure> failure = as_failure(input.program(), verdict);
+  if (failure) {
+    // A crash takes its output with it, so this comes from the statements that pass.
+    Program sound = input.program();
+    sound.statements.resize(failure->finding.statement);
+    verdict = replay.run(sound);
+  }
+  put(::isatty(STDOUT_FILENO) != 0 ? printable(verdict.output) : verdict.output);
+  for (const Remark& remark : verdict.remarks) {
+    if (remark.outcome == Outcome::error)
+      note(fmt::format("{}: Error: {}", input.where(remark.statement), remark.reason));
+  }
+  std::ranges::for_each(gaps(input, verdict), note);
+  if (failure) {
+    note(explain_input(input, *failure));
+    return Status::finding;
+  }
+  return verdict.result.skipped > 0 || verdict.result.over_budget_at ? Status::trouble : Status::clean;
+}
+
+Status show_file(const std::string& file, const std::string& format) {
+  const Input input(file);
+  if (format == "php") {
+    put(print(input.program().statements));
+  } else if (format == "bytes") {
+    if (::isatty(STDOUT_FILENO) != 0)
+      throw std::runtime_error("bytes would garble the terminal; redirect them");
+    put(encode(input.program().statements));
+  } else {
+    refuse_unknown_calls(input);
+    put((format == "phpt" ? to_phpt : to_gtest)(input.program(), title_of(file)));
+  }
+  return Status::clean;
+}
+
+}  // namespace zvfuzz
