@@ -39,7 +39,7 @@ const Statement* find_unknown_call(const Statement& statement) {
   return nullptr;
 }
 
-// Such a call is an Error on both machines, and so would pass. In text it is a typing mistake, or PHP that
+// Such a call is skipped on both machines, and so would pass. In text it is a typing mistake, or PHP that
 // we do not model. In bytes it is the fuzzer's doing.
 void refuse_unknown_calls(const Input& input) {
   if (!is_text_file(input.file)) return;
@@ -49,8 +49,9 @@ void refuse_unknown_calls(const Input& input) {
     const char* const what = call->call_kind == CallKind::function    ? "function"
                              : call->call_kind == CallKind::construct ? "class"
                                                                       : "method";
-    throw InputError(fmt::format("{}: the {} {} is not supported; docs/language.md lists those that are",
-                                 input.where(index), what, call->callee));
+    throw InputError(
+        input.where(index),
+        fmt::format("the {} {} is not supported; docs/language.md lists those that are", what, call->callee));
   }
 }
 
@@ -82,7 +83,7 @@ std::vector<fs::path> expand(const std::vector<std::string>& paths) {
     std::error_code loading_will_say;
     const std::vector<fs::path> found =
         fs::is_directory(path, loading_will_say) ? programs_under(path) : std::vector<fs::path>{path};
-    if (found.empty()) throw InputError(printable(path) + ": this folder holds no programs");
+    if (found.empty()) throw InputError(path, "this folder holds no programs");
     files.insert(files.end(), found.begin(), found.end());
   }
   return files;
