@@ -163,7 +163,7 @@ std::string cpp_string(std::string_view bytes) {
 std::string cpp_scalar(const Scalar& scalar) {
   if (scalar.kind == Scalar::Kind::null) return "nullptr";
   if (scalar.kind == Scalar::Kind::string) return cpp_string(scalar.text);
-  const std::string php = print(scalar);
+  std::string php = print(scalar);
   if (php == "PHP_INT_MIN" || php == "PHP_INT_MAX") return "INT64" + php.substr(php.rfind('_'));
   if (php == "NAN") return "std::numeric_limits<double>::quiet_NaN()";
   if (php.ends_with("INF")) return php.substr(0, php.size() - 3) + "std::numeric_limits<double>::infinity()";
