@@ -1,4 +1,5 @@
 // Removing one element of an array, and moving its internal pointer.
+#include "new_string.hpp"
 #include "storage.hpp"
 
 namespace zv {
@@ -74,7 +75,7 @@ template <class Matcher, class Otherwise>
   make_hole(entry.value);
   entry.value.raw().spare = 0;
   --array.count;
-  if ((hash & string_bit) != 0 && array.has(flag::counted_keys)) entry.string->release();
+  if ((hash & string_bit) != 0 && array.has(flag::counted_keys)) release_string(entry.string);
   return true;
 }
 

@@ -44,16 +44,21 @@ void start_hashing(const RequestOptions& options) noexcept {
 
 // More than 16 bytes, in two chains that the processor can run side by side.
 std::uint64_t mix_long(std::string_view bytes, std::uint64_t start) noexcept {
-  const char* next = bytes.data();
-  const char* const end = next + bytes.size();
   std::uint64_t even = start;
   std::uint64_t odd = start;
-  for (; end - next > 32; next += 32) {
-    even = mix_16(next, hash_key.secret[0], even);
-    odd = mix_16(next + 16, hash_key.secret[3], odd);
+  const auto mix = [&](std::size_t first, std::size_t second) {
+    even = mix_16(bytes.data() + first, hash_key.secret[0], even);
+    odd = mix_16(bytes.data() + second, hash_key.secret[3], odd);
+  };
+  if (bytes.size() <= 32) {
+    mix(0, bytes.size() - 16);
+    return even + odd;
   }
-  const char* const tail = bytes.size() > 32 ? end - 32 : next;
-  return mix_16(tail, hash_key.secret[0], even) + mix_16(end - 16, hash_key.secret[3], odd);
+  for (; !is_medium(bytes.size()); bytes.remove_prefix(32)) mix(0, 16);
+  mix(0, 16);
+  mix(middle_run(bytes.size()), middle_run(bytes.size()) + 16);
+  mix(bytes.size() - 32, bytes.size() - 16);
+  return even + odd;
 }
 
 std::uint32_t hash_and_cache(StringData* string) noexcept {

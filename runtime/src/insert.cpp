@@ -1,5 +1,4 @@
-// Finding or adding the slot for a key. Each kind of key has a short path for the commonest case, a new
-// key with room in its own group, which falls back on a general one.
+// Finding or adding the slot for a key, in every case that the inline paths leave.
 #include <cstring>
 
 #include "new_string.hpp"
@@ -48,7 +47,13 @@ bool fills_smallest(const ArrayData& array) noexcept {
 }
 
 [[gnu::noinline]] ArrayData& rebuild_for_entry(Array& handle) {
-  const ArrayData& array = *handle.block();
+  ArrayData& array = *handle.block();
+  // Between a fifth and a half of the slots are holes, which is room enough and not too much.
+  if (array.refcount == 1 && !array.is_packed() && array.count <= array.used - array.used / 5 &&
+      array.count >= array.used / 2) {
+    close_up(array);
+    return array;
+  }
   // A packed array passes on the room that was reserved in it.
   const std::size_t reserved = array.is_packed() ? array.capacity : 0;
   Storage storage(true, std::max(with_room(array.count), reserved), array.count != array.used);
@@ -67,12 +72,6 @@ bool fills_smallest(const ArrayData& array) noexcept {
   return *handle.block();
 }
 
-[[gnu::always_inline]] inline void fill_lane(Group& group, unsigned empty, TagWord tag,
-                                             std::uint32_t slot) noexcept {
-  group.bytes[first_lane(empty)] = static_cast<std::uint8_t>(tag);
-  group.slots[first_lane(empty)] = slot;
-}
-
 // Indexes the next slot under a key that is known to be missing.
 [[gnu::always_inline]] inline void index_next(ArrayData& array, std::uint32_t hash) noexcept {
   const TagWord tag = tag_of(hash);
@@ -83,59 +82,6 @@ bool fills_smallest(const ArrayData& array) noexcept {
       return fill_lane(group, empty, tag, array.used);
     group.pass(hash);
   }
-}
-
-// The same if one look shows that the key is missing and nothing else need change. `flags` are the key's.
-[[gnu::always_inline]] inline bool index_next_if_plain(ArrayData& array, std::uint32_t hash,
-                                                       std::uint32_t flags) noexcept {
-  const std::uint32_t slot = array.used;
-  flags |= flag::hashed;
-  if (array.refcount != 1 || (array.info & flags) != flags) [[unlikely]]
-    return false;
-  if (slot >= array.capacity && slot == array.room()) [[unlikely]]
-    return false;
-  const TagWord tag = tag_of(hash);
-  if (array.is_tiny()) {
-    if (array.tiny_tags().match(tag) != 0) [[unlikely]]
-      return false;
-    array.tiny_tags().toggle(slot, tag);
-    return true;
-  }
-  Group& group = array.group(hash);
-  const unsigned empty = group.match_empty();
-  if (group.match(tag) != 0 || group.was_passed_by(hash) || empty == 0) [[unlikely]]
-    return false;
-  fill_lane(group, empty, tag, slot);
-  return true;
-}
-
-// Takes the slot that was just indexed.
-[[gnu::always_inline]] inline Entry& push_entry(ArrayData& array, std::uint32_t hash) noexcept {
-  Entry& entry = array.entries()[array.used++];
-  ++array.count;
-  entry.value.raw().tag = Type::Undef;
-  entry.value.raw().spare = hash;
-  return entry;
-}
-
-void note_int_key(ArrayData& array, std::int64_t key) noexcept {
-  array.next_key = std::max(array.next_key, key + (key == INT64_MAX ? 0 : 1));
-}
-
-[[gnu::always_inline]] inline Value& push_int(ArrayData& array, std::int64_t key,
-                                              std::uint32_t hash) noexcept {
-  note_int_key(array, key);
-  Entry& entry = push_entry(array, hash);
-  entry.integer = key;
-  return entry.value;
-}
-
-// Consumes a count on the key.
-[[gnu::always_inline]] inline Value& push_string(ArrayData& array, StringData* key,
-                                                 std::uint32_t hash) noexcept {
-  Entry& entry = push_entry(array, hash);
-  entry.string = key;
-  return entry.value;
 }
 
 [[gnu::always_inline]] inline ArrayData& index_missing(Array& handle, std::uint32_t hash,
@@ -192,7 +138,7 @@ Value& push_packed(Array& handle, std::uint32_t slot) {
   return array.values()[slot];
 }
 
-[[gnu::noinline]] Value& insert_hashed(Array& handle, std::int64_t key, std::uint32_t hash) {
+[[gnu::always_inline]] inline Value& insert_hashed(Array& handle, std::int64_t key, std::uint32_t hash) {
   return push_int(index_missing(handle, hash, flag::int_keys), key, hash);
 }
 
@@ -202,20 +148,10 @@ Value& push_packed(Array& handle, std::uint32_t slot) {
   return insert_hashed(handle, key, hash_int(key));
 }
 
-[[gnu::noinline]] Value& claim_any_int(Array& handle, std::int64_t key) {
-  Value* found = handle.block()->find_int(key);
-  return found != nullptr ? writable(handle, *found) : insert_int(handle, key);
-}
-
-[[gnu::noinline]] Value& insert_string(Array& handle, StringData* key, std::uint32_t hash) {
+[[gnu::always_inline]] inline Value& insert_string(Array& handle, StringData* key, std::uint32_t hash) {
   ArrayData& array = index_missing(handle, hash, key_flags(key));
   key->addref();
   return push_string(array, key, hash);
-}
-
-[[gnu::noinline]] Value& claim_any_string(Array& handle, StringData* key) {
-  Value* found = handle.block()->find_string(key);
-  return found != nullptr ? writable(handle, *found) : insert_string(handle, key, hash_string(key));
 }
 
 [[gnu::noinline]] Value& insert_bytes(Array& handle, std::string_view bytes, std::uint32_t hash) {
@@ -231,20 +167,14 @@ Value& push_packed(Array& handle, std::uint32_t slot) {
 
 }  // namespace
 
-Value& Array::claim_int(std::int64_t key) {
-  ArrayData& array = *block();
-  const std::uint32_t hash = hash_int(key);
-  return index_next_if_plain(array, hash, flag::int_keys) ? push_int(array, key, hash)
-                                                          : claim_any_int(*this, key);
+Value& Array::claim_any_int(std::int64_t key) {
+  Value* found = block()->find_int(key);
+  return found != nullptr ? writable(*this, *found) : insert_int(*this, key);
 }
 
-Value& Array::claim_string(StringData* key) {
-  ArrayData& array = *block();
-  const std::uint32_t hash = key->hash;
-  if (hash == 0 || !index_next_if_plain(array, hash, key_flags(key))) [[unlikely]]
-    return claim_any_string(*this, key);
-  key->addref();
-  return push_string(array, key, hash);
+Value& Array::claim_any_string(StringData* key) {
+  Value* found = block()->find_string(key);
+  return found != nullptr ? writable(*this, *found) : insert_string(*this, key, hash_string(key));
 }
 
 Value& Array::claim_bytes(std::string_view key) {

@@ -2,21 +2,18 @@
 // allocation. A container being emptied keeps its own progress, and a link to the one that held it.
 #include <zv/resource.hpp>
 
+#include "new_string.hpp"
 #include "storage.hpp"
 
 namespace zv::detail {
 namespace {
-
-[[gnu::always_inline]] inline void free_string(Counted* string) noexcept {
-  free_block(string, static_cast<StringData*>(string)->size_class());
-}
 
 // Gives up a count. Returns the block if that was its last and there is more to do than to free it.
 [[gnu::always_inline]] inline Counted* drop(Counted* block) noexcept {
   if (block->refcount != 1) {
     block->release();
   } else if (block->type() == Type::String) {
-    free_string(block);
+    free_string(static_cast<StringData*>(block));
   } else {
     return block;
   }
@@ -35,7 +32,7 @@ namespace {
 // Freeing a string runs no code, so the keys can all go first.
 void drop_keys(const ArrayData& array) noexcept {
   for (const Entry& entry : std::span(array.entries(), array.used))
-    if (entry.has_string_key()) drop(entry.string);
+    if (entry.has_string_key()) release_string(entry.string);
 }
 
 // Each begin() and resume() returns the next block to die, or null.
@@ -127,14 +124,27 @@ class Teardown {
 
 [[gnu::noinline]] void tear_down(Counted* block) noexcept { Teardown().run(block); }
 
+[[gnu::noinline]] void destroy_array(ArrayData* array) noexcept {
+  array->has(flag::links | flag::counted_keys | flag::marked) ? tear_down(array) : free_array(array);
+}
+
+[[gnu::noinline]] void destroy_object(ObjectData* object) noexcept {
+  if (object->has(flag::pending | flag::buffered) || !object->dynamic.is_immutable())
+    return tear_down(object);
+  const std::span<Value> declared = object->declared();
+  for (const Value& value : declared)
+    if (value.is_counted()) return tear_down(object);
+  free_block(object, class_of(sizeof(ObjectData) + declared.size_bytes()));
+}
+
 }  // namespace
 
 void destroy(Counted* block) noexcept {
   require(block->refcount == 1, "release of a dead value");
-  constexpr std::uint32_t chores = flag::links | flag::counted_keys | flag::marked;
-  if (block->type() == Type::String) return free_string(block);
-  if (block->type() == Type::Array && !block->has(chores)) return free_array(static_cast<ArrayData*>(block));
-  tear_down(block);
+  const Type type = block->type();
+  if (type == Type::String) return free_string(static_cast<StringData*>(block));
+  if (type == Type::Array) return destroy_array(static_cast<ArrayData*>(block));
+  type == Type::Object ? destroy_object(static_cast<ObjectData*>(block)) : tear_down(block);
 }
 
 }  // namespace zv::detail

@@ -7,6 +7,8 @@ namespace zv {
 namespace detail {
 namespace {
 
+// While an index is built, a group counts its keys in the slot number of its last lane.
+constexpr unsigned last_lane = Group::lanes - 1;
 // The index of a larger table is not all in the nearest cache.
 constexpr std::uint32_t cached_entries = 4000;
 constexpr std::uint32_t prefetch_distance = 32;
@@ -35,16 +37,26 @@ void share_contents(ArrayData& copy, const ArrayData& source) noexcept {
   }
 }
 
+std::span<Group> groups_of(const ArrayData& array) noexcept {
+  return {reinterpret_cast<Group*>(storage_of(array)), array.capacity / slots_per_group};
+}
+
 void copy_slots(void* to, const ArrayData& from) noexcept {
   if (from.used != 0) std::memcpy(to, from.slots, from.used * from.stride());
 }
 
 void close_up_entries(const ArrayData& old, Entry* next) noexcept {
-  if (old.count == old.used) return copy_slots(next, old);
+  const std::uint32_t first = old.skip_holes(0);
+  if (old.used - first == old.count) {
+    if (old.count != 0)
+      std::memmove(static_cast<void*>(next), old.entries() + first, old.count * sizeof(Entry));
+    return;
+  }
   // A hole is copied and then overwritten, which is cheaper than a branch. The last slot is not one.
-  for (const Entry& entry : std::span(old.entries(), old.used)) {
-    std::memcpy(static_cast<void*>(next), &entry, sizeof(Entry));
-    next += entry.value.is_undef() ? 0 : 1;
+  for (const Entry& entry : std::span(old.entries(), old.used).subspan(first)) {
+    const bool is_hole = entry.value.is_undef();
+    std::memmove(static_cast<void*>(next), &entry, sizeof(Entry));
+    next += is_hole ? 0 : 1;
   }
 }
 
@@ -54,6 +66,29 @@ void move_to_entries(const ArrayData& old, Entry* next) noexcept {
     next->value.raw().overwrite(old.values()[slot].raw());
     set_int_key(*next++, slot, hash_int(slot));
   }
+}
+
+// Lowers every slot number in the index, which is far cheaper than building it again. Returns whether
+// the overflow bits, which only gather, are still few enough.
+bool renumber_index(const ArrayData& array, std::uint32_t lower_by) noexcept {
+  std::size_t passed = 0;
+  for (Group& group : groups_of(array)) {
+    for (std::uint32_t& slot : group.slots) slot -= lower_by;
+    passed += group.overflow != 0 ? 1 : 0;
+  }
+  return passed <= groups_of(array).size() / 2;
+}
+
+[[gnu::always_inline]] inline void index_slot(const ArrayData& table, std::uint32_t slot) noexcept {
+  const std::uint32_t hash = table.entries()[slot].hash();
+  Group* group = &table.group(hash);
+  for (std::uint32_t at = hash; group->bytes[last_lane] != 0; group = &table.group(at)) [[unlikely]] {
+    group->pass(hash);
+    at -= slots_per_group;
+  }
+  const std::uint32_t lane = group->slots[last_lane]++;
+  group->bytes[lane] = static_cast<std::uint8_t>(tag_of(hash));
+  group->slots[lane] = slot;
 }
 
 // The keys are 0, 1, 2...
@@ -136,25 +171,25 @@ void build_index(ArrayData& array) noexcept {
     table.tiny_tags() = tags;
     return;
   }
-  // Until its last lane is taken, a group counts its keys in that lane's slot number.
-  constexpr unsigned last = Group::lanes - 1;
-  for (Group& group :
-       std::span(reinterpret_cast<Group*>(storage_of(table)), table.capacity / slots_per_group)) {
+  for (Group& group : groups_of(table)) {
     static_cast<Tags&>(group) = {};
-    group.slots[last] = 0;
+    group.slots[last_lane] = 0;
   }
-  const std::uint32_t prefetch_until = table.used > cached_entries ? table.used - prefetch_distance : 0;
-  for (std::uint32_t slot = 0; slot < table.used; ++slot) {
-    if (slot < prefetch_until) __builtin_prefetch(&table.group(entries[slot + prefetch_distance].hash()));
-    const std::uint32_t hash = entries[slot].hash();
-    Group* group = &table.group(hash);
-    for (std::uint32_t at = hash; group->bytes[last] != 0; group = &table.group(at -= slots_per_group))
-        [[unlikely]]
-      group->pass(hash);
-    const std::uint32_t lane = group->slots[last]++;
-    group->bytes[lane] = static_cast<std::uint8_t>(tag_of(hash));
-    group->slots[lane] = slot;
+  std::uint32_t slot = 0;
+  for (; table.used > cached_entries && slot < table.used - prefetch_distance; ++slot) {
+    __builtin_prefetch(&table.group(entries[slot + prefetch_distance].hash()));
+    index_slot(table, slot);
   }
+  for (; slot < table.used; ++slot) index_slot(table, slot);
+}
+
+void close_up(ArrayData& array) noexcept {
+  const std::uint32_t holes = array.used - array.count;
+  const bool is_queue = array.skip_holes(0) == holes;
+  close_up_positions(array);
+  close_up_entries(array, array.entries());
+  array.used = array.count;
+  if (array.is_tiny() || !is_queue || !renumber_index(array, holes)) build_index(array);
 }
 
 void relocate(ArrayData& array, Storage& storage) noexcept {

@@ -16,11 +16,6 @@ inline constexpr std::uint32_t min_capacity = 4;
 
 inline constexpr std::uint32_t all_key_flags = flag::int_keys | flag::string_keys | flag::counted_keys;
 
-// What an array must note on receiving this key.
-inline std::uint32_t key_flags(const StringData* key) noexcept {
-  return flag::string_keys | (key->is_immutable() ? 0 : flag::counted_keys);
-}
-
 // Bytes before the first slot of a hashed array.
 constexpr std::size_t index_size(std::size_t capacity) noexcept {
   return capacity <= tiny_capacity ? sizeof(Tags) : capacity / slots_per_group * sizeof(Group);
@@ -109,6 +104,9 @@ void close_up_positions(ArrayData& array) noexcept;
 
 // Indexes the entries of a hashed array that has no holes.
 void build_index(ArrayData& array) noexcept;
+
+// Drops the holes of an unshared hashed array, in place.
+void close_up(ArrayData& array) noexcept;
 
 // Moves the elements of an unshared array to new storage. Only packed to packed keeps the holes.
 void relocate(ArrayData& array, Storage& storage) noexcept;

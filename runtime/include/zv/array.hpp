@@ -7,6 +7,7 @@
 #include <span>
 #include <zv/detail/array_data.hpp>
 #include <zv/detail/handle.hpp>
+#include <zv/detail/push.hpp>
 #include <zv/key.hpp>
 #include <zv/value.hpp>
 
@@ -135,8 +136,23 @@ class Array : public detail::Handle<Type::Array, &detail::empty_array> {
     if (key.is_int()) return claim_int(key.integer());
     return key.has_block() ? claim_string(key.block()) : claim_bytes(key.view());
   }
-  Value& claim_int(std::int64_t key);
-  Value& claim_string(detail::StringData* key);
+  [[gnu::always_inline]] Value& claim_int(std::int64_t key) {
+    detail::ArrayData& array = *block();
+    const std::uint32_t hash = detail::hash_int(key);
+    if (!index_next_if_plain(array, hash, detail::flag::int_keys)) [[unlikely]]
+      return claim_any_int(key);
+    return push_int(array, key, hash);
+  }
+  [[gnu::always_inline]] Value& claim_string(detail::StringData* key) {
+    detail::ArrayData& array = *block();
+    const std::uint32_t hash = key->hash;
+    if (hash == 0 || !index_next_if_plain(array, hash, key_flags(key))) [[unlikely]]
+      return claim_any_string(key);
+    key->addref();
+    return push_string(array, key, hash);
+  }
+  Value& claim_any_int(std::int64_t key);
+  Value& claim_any_string(detail::StringData* key);
   Value& claim_bytes(std::string_view key);
   bool erase_int(std::int64_t key) noexcept;
   bool erase_string(detail::StringData* key) noexcept;

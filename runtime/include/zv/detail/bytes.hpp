@@ -16,6 +16,13 @@ Word load(const char* bytes) noexcept {
   return word;
 }
 
+// Likewise three overlapping runs of 32 bytes, at the start, the middle and the end, cover 33 to 96.
+constexpr bool is_medium(std::size_t size) noexcept { return size > 32 && size <= 96; }
+constexpr std::size_t middle_run(std::size_t size) noexcept { return size / 2 - 16; }
+
+void copy_long(char* to, std::string_view from) noexcept;
+[[gnu::pure]] bool equal_long(const char* left, std::string_view right) noexcept;
+
 [[gnu::always_inline]] inline void copy_bytes(char* to, std::string_view from) noexcept {
   const std::size_t size = from.size();
   if (size - 4 <= 12) [[likely]] {
@@ -25,7 +32,7 @@ Word load(const char* bytes) noexcept {
     std::memcpy(to + size - 4 - step, from.data() + size - 4 - step, 4);
     std::memcpy(to + size - 4, from.data() + size - 4, 4);
   } else if (size > 16) {
-    std::memcpy(to, from.data(), size);
+    copy_long(to, from);
   } else if (size != 0) {
     to[0] = from[0];
     to[size / 2] = from[size / 2];
@@ -54,7 +61,7 @@ struct ShortBytes {
 [[gnu::always_inline]] inline bool equal_bytes(std::string_view left, std::string_view right) noexcept {
   const std::size_t size = right.size();
   if (left.size() != size) return false;
-  if (size > 16) return std::memcmp(left.data(), right.data(), size) == 0;
+  if (size > 16) return equal_long(left.data(), right);
   if (size < 4)
     return size == 0 ||
            (left[0] == right[0] && left[size / 2] == right[size / 2] && left[size - 1] == right[size - 1]);
