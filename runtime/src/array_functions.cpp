@@ -77,7 +77,7 @@ Array merge_dense_maps(const detail::ArrayData& front, const detail::ArrayData& 
       std::memcpy(static_cast<void*>(end++), static_cast<const void*>(&entry), sizeof(Entry));
     }
   }
-  table.info |= (front.info | back.info) & (flag::links | flag::nests | all_key_flags);
+  table.set_flags((front.info | back.info) & (flag::links | flag::nests | all_key_flags));
   table.used = table.count = static_cast<std::uint32_t>(end - first);
   const bool counted_keys = table.has(flag::counted_keys);
   for (Entry& entry : std::span(first, end)) {

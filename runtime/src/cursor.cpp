@@ -13,7 +13,7 @@ using ReservedMark = Reserved<Mark, BlockKind::Storage>;
 
 Mark* add_mark(ReservedMark& memory, ArrayData& array, const Cursor* cursor,
                std::uint32_t position) noexcept {
-  array.info |= flag::marked;
+  array.set_flags(flag::marked);
   return state.marks = new (memory.keep()) Mark{state.marks, &array, cursor, position, false};
 }
 
@@ -28,14 +28,14 @@ void drop_marks_if(Predicate is_dropped) noexcept {
   for (Mark** link = &state.marks; *link != nullptr;) {
     Mark* mark = *link;
     if (is_dropped(*mark)) {
-      mark->array->info &= ~flag::marked;
+      mark->array->clear_flags(flag::marked);
       *link = mark->next;
       free_block(mark, class_of(sizeof(Mark)));
     } else {
       link = &mark->next;
     }
   }
-  for (Mark* mark = state.marks; mark != nullptr; mark = mark->next) mark->array->info |= flag::marked;
+  for (Mark* mark = state.marks; mark != nullptr; mark = mark->next) mark->array->set_flags(flag::marked);
 }
 
 }  // namespace
@@ -99,7 +99,7 @@ std::optional<Value> Cursor::next() {
   if (at_end) return std::nullopt;
 
   mark->position = slot + 1;
-  array.info |= flag::for_element(Type::Reference);
+  array.set_flags(flag::for_element(Type::Reference));
   wrap_in_reference(array.value_at(slot), reference);
   const Key key = array.key_at(slot);
   Value owned_key = key.is_int() ? Value(key.integer()) : Value(key.string());

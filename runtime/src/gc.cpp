@@ -60,7 +60,7 @@ std::span<Counted*> subtract_inner_counts() noexcept {
       require(child->refcount != 0, "a value has more holders than its refcount");
       --child->refcount;
       if (!child->has(flag::buffered)) {
-        child->info |= flag::buffered;
+        child->set_flags(flag::buffered);
         nodes[count++] = child;
       }
       return false;
@@ -73,13 +73,13 @@ std::span<Counted*> subtract_inner_counts() noexcept {
 void revive(Counted* node) noexcept {
   Counted** const stack = collector.work;
   std::size_t depth = 0;
-  node->info &= ~root_bits;
+  node->clear_flags(root_bits);
   stack[depth++] = node;
   while (depth != 0) {
     for_each_link(stack[--depth], [&](Counted* child) {
       ++child->refcount;
       if (child->has(flag::buffered)) {
-        child->info &= ~root_bits;
+        child->clear_flags(root_bits);
         stack[depth++] = child;
       }
       return false;
@@ -101,7 +101,7 @@ Garbage find_garbage(bool spare_pending) noexcept {
   Garbage garbage;
   for (Counted* node : nodes) {
     if (node->has(flag::buffered)) {
-      node->info &= ~root_bits;
+      node->clear_flags(root_bits);
       garbage.has_pending |= is_pending(node);
       collector.work[garbage.count++] = node;
     } else if (node->refcount == 0) {
@@ -174,7 +174,7 @@ void remove_root(Counted* block) noexcept {
   Counted* last = collector.roots[--collector.root_count];
   collector.roots[slot] = last;
   last->info = (last->info & ~root_bits) | (block->info & root_bits);
-  block->info &= ~root_bits;
+  block->clear_flags(root_bits);
 }
 
 }  // namespace detail

@@ -16,7 +16,7 @@ class Freezer {
   Freezer& operator=(const Freezer&) = delete;
   ~Freezer() {
     for (std::size_t number = 0; number < sources_.size(); ++number) {
-      at(sources_, number).info &= ~flag::visiting;
+      at(sources_, number).clear_flags(flag::visiting);
       at(sources_, number).pointer = at(copies_, number).pointer;
     }
     sources_ = copies_ = Array();
@@ -47,7 +47,7 @@ class Freezer {
     if (!source.has(flag::visiting)) {
       copies_.append(Array(Adopt{}, duplicate(source)));
       sources_.append(array);
-      source.info |= flag::visiting;
+      source.set_flags(flag::visiting);
       source.pointer = static_cast<std::uint32_t>(copies_.size() - 1);
     }
     return copies_.block()->values()[source.pointer].as_array();
@@ -89,7 +89,7 @@ Array Array::freeze() const { return is_immutable() ? *this : Freezer().freeze(*
 // Each block gets back one count, which the table that lists it then releases.
 void detail::release_immutables() noexcept {
   for (const Element element : *state.frozen) {
-    element.value.counted()->info &= ~(flag::links | flag::counted_keys);
+    element.value.counted()->clear_flags(flag::links | flag::counted_keys);
     element.value.counted()->refcount = 1;
   }
   *state.frozen = Array();

@@ -56,7 +56,7 @@ bool fills_smallest(const ArrayData& array) noexcept {
   }
   // A packed array passes on the room that was reserved in it.
   const std::size_t reserved = array.is_packed() ? array.capacity : 0;
-  Storage storage(true, std::max(with_room(array.count), reserved), array.count != array.used);
+  Storage storage(true, std::max<std::size_t>(array.count + 1, reserved), array.count != array.used);
   handle.separate();
   relocate(*handle.block(), storage);
   return *handle.block();
@@ -87,7 +87,7 @@ bool fills_smallest(const ArrayData& array) noexcept {
 [[gnu::always_inline]] inline ArrayData& index_missing(Array& handle, std::uint32_t hash,
                                                        std::uint32_t flags) {
   ArrayData& array = handle.block() == &empty_array ? start<true>(handle) : make_room_for_entry(handle);
-  array.info |= flags;
+  array.set_flags(flags);
   index_next(array, hash);
   return array;
 }

@@ -27,7 +27,7 @@ namespace {
   auto* object = new (allocate_block(object_size(class_entry), BlockKind::Object))
       ObjectData{{Type::Object, flag::nests}, {}, &class_entry, ++state.last_object_id, {}};
   if (class_entry.destructor) {
-    object->info |= flag::pending;
+    object->set_flags(flag::pending);
     link_last(state.pending, *object);
   }
   return object;
@@ -160,7 +160,7 @@ void Object::unset(const String& name, const ClassEntry* scope) const {
 }
 
 void detail::call_destructor(ObjectData* object) noexcept {
-  object->info &= ~flag::pending;
+  object->clear_flags(flag::pending);
   unlink(*object);
   Object self(Adopt{}, object);
   try {

@@ -14,7 +14,7 @@ class Refill {
   Refill(ArrayData& array, Storage& storage) noexcept : array_(array), old_(array) {
     close_up_positions(array);
     storage.install(array);
-    array.info &= ~all_key_flags;
+    array.clear_flags(all_key_flags);
   }
   Refill(const Refill&) = delete;
   Refill& operator=(const Refill&) = delete;
@@ -30,7 +30,7 @@ class Refill {
 
   void push(Value value) noexcept {
     require(!value.is_undef(), "undef stored in an array");
-    array_.info |= flag::for_element(value.type());
+    array_.set_flags(flag::for_element(value.type()));
     push_int_key(value.leak(), numbered_++);
   }
 
@@ -42,7 +42,7 @@ class Refill {
     entry.value.raw().overwrite(take(slot));
     entry.value.raw().spare = old_.entries()[slot].hash();
     entry.string = key;
-    array_.info |= key_flags(key);
+    array_.set_flags(key_flags(key));
   }
   void move_renumbering(std::uint32_t slot) noexcept {
     string_key(slot) != nullptr ? move_with_key(slot) : push_int_key(take(slot), numbered_++);
@@ -73,7 +73,7 @@ class Refill {
     array_.value_at(filled_).raw().overwrite(value);
     if (!array_.is_packed()) {
       set_int_key(array_.entries()[filled_], key, hash_int(key));
-      array_.info |= flag::int_keys;
+      array_.set_flags(flag::int_keys);
     }
     ++filled_;
   }
@@ -115,7 +115,7 @@ Value shift_list(ArrayData& array) noexcept {
   array.count = --array.used;
   if (array.count != 0) {
     first.raw().payload.integer = static_cast<std::int64_t>(left_behind);
-    array.info |= flag::shifted;
+    array.set_flags(flag::shifted);
     array.slots = &first + 1;
     --array.capacity;
   }

@@ -61,12 +61,12 @@ class Path {
     if (depth_ == frames_.capacity()) frames_.reserve(2 * depth_);
     frames_.data()[depth_++] = frame;
     // An immutable array cannot hold itself, and may be in read-only memory.
-    if (!frame.container->is_immutable()) frame.container->info |= flag::visiting;
+    if (!frame.container->is_immutable()) frame.container->set_flags(flag::visiting);
   }
 
   void pop() noexcept {
     Counted* container = top().container;
-    if (contains(container)) container->info &= ~flag::visiting;
+    if (contains(container)) container->clear_flags(flag::visiting);
     --depth_;
   }
 

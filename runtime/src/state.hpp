@@ -60,7 +60,7 @@ void start_hashing(const RequestOptions& options) noexcept;
 void remove_root(Counted* block) noexcept;
 
 inline void add_root(Counted* block) noexcept {
-  block->info |= flag::buffered | static_cast<std::uint32_t>(collector.root_count) << flag::root_shift;
+  block->set_flags(flag::buffered | static_cast<std::uint32_t>(collector.root_count) << flag::root_shift);
   collector.roots[collector.root_count++] = block;
 }
 
@@ -115,7 +115,8 @@ using ReservedReference = Reserved<ReferenceData, BlockKind::Reference>;
 // Makes `cell` a reference, unless it is one.
 inline void wrap_in_reference(Value& cell, ReservedReference& memory) noexcept {
   if (cell.is_reference()) return;
-  auto* reference = new (memory.keep()) ReferenceData{{Type::Reference, flag::nests}, std::move(cell)};
+  auto* reference =
+      new (memory.keep()) ReferenceData{{Type::Reference, flag::nests}, Value::adopt(cell.raw())};
   cell.raw().overwrite({{.counted = reference}, Type::Reference});
 }
 

@@ -201,11 +201,11 @@ void relocate(ArrayData& array, Storage& storage) noexcept {
     copy_slots(array.slots, old);
   } else if (array.is_packed()) {
     array.used = array.count;
-    array.info &= ~all_key_flags;
+    array.clear_flags(all_key_flags);
     move_to_values(old, array.values());
   } else {
     array.used = array.count;
-    if (old.is_packed() && old.count != 0) array.info |= flag::int_keys;
+    if (old.is_packed() && old.count != 0) array.set_flags(flag::int_keys);
     old.is_packed() ? move_to_entries(old, array.entries()) : close_up_entries(old, array.entries());
     build_index(array);
   }
@@ -248,7 +248,7 @@ void Array::clear() {
   ArrayData& array = *block();
   const ArrayData old = array;
   Storage(false, 0).install(array);
-  array.info &= ~all_key_flags;
+  array.clear_flags(all_key_flags);
   array.used = array.count = 0;
   array.next_key = no_next_key;
   move_positions(array, [](std::uint32_t) { return 0U; });

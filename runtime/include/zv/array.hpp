@@ -172,12 +172,12 @@ class Array : public detail::Handle<Type::Array, &detail::empty_array> {
 
   [[gnu::always_inline]] void store(Value& slot, Value& value) noexcept {
     require(!value.is_undef(), "undef stored in an array");
-    if (value.is_counted()) block_->info |= detail::flag::for_element(value.type());
+    if (value.is_counted()) block_->set_flags(detail::flag::for_element(value.type()));
     slot.raw().overwrite(value.leak());
   }
   // The caller may put anything in the slot.
   Value& expose(Value& slot) noexcept {
-    block_->info |= detail::flag::links | detail::flag::nests;
+    block_->set_flags(detail::flag::links | detail::flag::nests);
     return slot;
   }
 

@@ -72,6 +72,13 @@ struct Counted {
     return static_cast<Type>((info & detail::flag::type_mask) | static_cast<std::uint32_t>(Type::String));
   }
   bool has(std::uint32_t flags) const noexcept { return (info & flags) != 0; }
+  void set_flags(std::uint32_t flags) noexcept { store_info(info | flags); }
+  void clear_flags(std::uint32_t flags) noexcept { store_info(info & ~flags); }
+  // Keeps the compiler from narrowing the store to one byte, which would stall the next load of the word.
+  void store_info(std::uint32_t word) noexcept {
+    asm("" : "+r"(word));
+    info = word;
+  }
   // Interned strings and frozen arrays: never counted, never written.
   bool is_immutable() const noexcept { return refcount < 0; }
 

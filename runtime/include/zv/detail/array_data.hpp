@@ -195,8 +195,9 @@ struct BytesMatcher {
   if (!is_packed()) return glance(hash_int(key), IntMatcher{key}, [&] { return probe_int(key); });
   if (static_cast<std::uint64_t>(key) >= used || values()[key].is_undef()) [[unlikely]]
     return nullptr;
-  assume(values() + key != nullptr);
-  return values() + key;
+  Value* element = values() + key;
+  assume(element != nullptr);
+  return element;
 }
 
 inline Value* ArrayData::find_hashed(std::string_view key, std::uint32_t hash) const noexcept {
