@@ -13,9 +13,6 @@ namespace {
 // A packed array skips at most this many keys at once, so that filling the gap is O(1).
 constexpr std::uint32_t max_gap = 8;
 
-// Room for one more, and enough besides that moving the elements is amortised O(1).
-std::size_t with_room(std::size_t count) noexcept { return count + count / 32 + 1; }
-
 // Gives a handle to the static empty array one of its own.
 template <bool Hashed>
 [[gnu::always_inline]] inline ArrayData& start(Array& handle) {
@@ -112,7 +109,7 @@ bool stays_packed(const ArrayData& array, std::int64_t key) noexcept {
 
 [[gnu::noinline]] ArrayData& rebuild_for_slot(Array& handle, std::uint32_t slot) {
   // A queue comes back here each time it has used up its spare room.
-  Storage storage(false, with_room(slot) + (handle.block()->has(flag::shifted) ? slot / 4 : 0));
+  Storage storage(false, slot + 1 + (handle.block()->has(flag::shifted) ? slot / 4 : 0));
   handle.separate();
   relocate(*handle.block(), storage);
   return *handle.block();
