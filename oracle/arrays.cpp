@@ -23,6 +23,7 @@ void rebuild(Array& array, Refill refill, Follow follow) {
   refill(entries);
   for (auto& [id, mark] : array.marks) mark = array.table.position(mark);
   reset(array);
+  array.world.tell(Event::rebuilt, array);
 }
 
 bool is_plain_data(const Value& value) {
@@ -61,6 +62,7 @@ Value duplicate(Array& array) {
 Array& separate(Value& slot) {
   Value& held = slot.referent();
   if (held.counted().holders > 1) held = duplicate(held.array());
+  held.counted().world.tell(Event::changing, held.array());
   return held.array();
 }
 
@@ -161,7 +163,7 @@ void unshift(Array& array, std::span<const Value> values) {
 }
 
 Value splice(Array& array, Range removed, Array& replacement) {
-  array.world.tell(Event::splicing, array);
+  array.world.tell(Event::splicing, array, nullptr, Key::of_integer(static_cast<std::int64_t>(removed.start)));
   Value cut = array.world.new_array();
   const std::size_t stop = removed.start + removed.size;
   const bool appends = removed.start == array.table.size();

@@ -25,7 +25,7 @@ Value Cursor::step() {
     return Value::null();
   }
   Array& held = variable_.referent().array();
-  held.world.tell(Event::cursor_step, held, home_);
+  held.world.tell(Event::cursor_step, held, home_, Key::of_integer(mark_id_));
   Array& array = separate(variable_);
   if (&array != home_) move_to(array, array.marks.contains(mark_id_) ? array.marks[mark_id_] : array.pointer);
 

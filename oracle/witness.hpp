@@ -6,6 +6,7 @@
 namespace oracle {
 
 enum class Event : std::uint8_t {
+  changing,   // it has one holder, and is about to be written to
   separated,  // `other` is the fresh copy
   inserting,  // `key` is not in the array yet
   erasing,    // `key` is in the array
@@ -13,12 +14,13 @@ enum class Event : std::uint8_t {
   popping,
   shifting,
   unshifting,
-  splicing,
+  splicing,  // `key` is the offset
   sorting,
-  cursor_step,  // `other` is the cursor's home, which may be this array
+  rebuilt,      // one of the last four is done; it inserted each element again
+  cursor_step,  // `other` is the cursor's home, which may be this array, and `key` is its MarkId
 };
 
-// Events come before the change, except for `separated`. A witness keeps its own history in `Array::notes`.
+// Events come before the change, except for `separated` and `rebuilt`. A witness keeps its own history in `Array::notes`.
 class Witness {
  public:
   virtual void saw(Event event, Array& array, Array* other, Key key) = 0;

@@ -13,6 +13,8 @@ add_executable(zvfuzz
   fuzzer.cpp
   jobs.cpp
   main.cpp
+  php.cpp
+  php_host.cpp
   process.cpp
   replay.cpp
   report.cpp
@@ -25,10 +27,11 @@ add_executable(zvfuzz
 target_compile_options(zvfuzz PRIVATE -O0)
 target_compile_definitions(zvfuzz PRIVATE
   BOOST_PROCESS_USE_STD_FS
+  ZVFUZZ_ASAN_LIBRARY="libclang_rt.asan-${CMAKE_SYSTEM_PROCESSOR}.so"
   ZVFUZZ_BINARY_DIR="${PROJECT_BINARY_DIR}"
   ZVFUZZ_NINJA="${CMAKE_MAKE_PROGRAM}"
   ZVFUZZ_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   ZVFUZZ_SYMBOLIZER="${ZVFUZZ_SYMBOLIZER}"
   ZVFUZZ_VERSION="${PROJECT_VERSION}"
 )
-target_link_libraries(zvfuzz PRIVATE zvfuzz_export zvfuzz_triage Boost::headers CLI11::CLI11 Threads::Threads)
+target_link_libraries(zvfuzz PRIVATE zvfuzz_export zvfuzz_known zvfuzz_triage Boost::headers CLI11::CLI11 Threads::Threads)

@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "fuzz/cli/console.hpp"
+#include "fuzz/cli/php.hpp"
 #include "fuzz/program/profiles.hpp"
 #include "fuzz/targets/totals.hpp"
 
@@ -86,7 +87,7 @@ std::vector<std::string> Engine::targets(std::span<const std::string> names) con
 
 Engine choose_engine(const EngineOptions& options) {
   if (!options.fault.empty()) return faulty_runtime(find_fault(options.fault));
-  if (!options.php.empty()) throw std::runtime_error("this build has no PHP host");
+  if (!options.php.empty()) return php_engine(options);
   return {};
 }
 

@@ -78,7 +78,7 @@ void Findings::add(Replay& replay, const Crash& crash) {
     return take_in(replay, *failure, crash.input);
   }
   const std::string signature = fmt::format("{}-unreproduced", name(crash.finding.kind));
-  if (verdict.excused || !count(signature)) return;
+  if (!verdict.result.excused.empty() || !count(signature)) return;
   Failure failure{program, crash.finding};
   failure.finding.statement = program.statements.size();
   publish(replay, {failure, signature, crash.input, &crash});

@@ -72,8 +72,10 @@ std::vector<std::string> gaps(const Input& input, const Verdict& verdict) {
   if (result.over_budget_at) add(*result.over_budget_at, "not run from here on: the work budget is spent");
   if (result.uncompared_from)
     add(*result.uncompared_from, "only audited from here on: PHP leaves the order open");
-  if (verdict.excused)
-    lines.push_back(input.file.string() + ": meets a known difference; --no-known shows it");
+  if (!result.excused.empty()) {
+    lines.push_back(fmt::format("{}: meets the known difference {}; --no-known shows it", input.file.string(),
+                                result.excused));
+  }
   return lines;
 }
 

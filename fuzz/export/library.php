@@ -236,16 +236,23 @@ function zv_use_up_old_ids()
     while (spl_object_id($filler = new stdClass) <= Zv::$last_node_id) $fillers[] = $filler;
 }
 
-// Makes an array of null, and gives it a table of its own.
-function zv_separate(?array &$array)
+// Makes an array of null as a write would. Before PHP 8.3, a plain `[]` has another next key.
+function zv_make_array(?array &$array)
 {
-    $array ??= [];
+    if ($array !== null) return;
+    $array = [];
+    array_splice($array, 0);
+}
+
+function zv_separate(&$array)
+{
+    zv_make_array($array);
     array_push($array);
 }
 
 function zv_add(?array &$array, $key, $value)
 {
-    $array ??= [];
+    zv_make_array($array);
     $is_new = !array_key_exists($key, $array);
     zv_separate($array);
     if ($is_new) $array[$key] = $value;
@@ -271,7 +278,7 @@ function zv_compact(&$array)
 
 function zv_each_key(?array &$array, $count, $first, $stride)
 {
-    $array ??= [];
+    zv_make_array($array);
     $number = is_string($first) ? 0 : zv_as_int($first);
     zv_separate($array);
     for ($i = 0; $i < $count && is_array($array) && is_int($number); $i++, $number += $stride) {

@@ -41,6 +41,7 @@ Owned Places::array_literal(std::span<const Element> elements) {
     if (!context_.fallible().build(array, *key, std::move(value)))
       return context_.error("the next key is taken");
   }
+  if (context_.watcher != nullptr) context_.watcher->made_array_literal(*array);
   return array;
 }
 

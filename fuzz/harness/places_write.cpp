@@ -201,6 +201,7 @@ void Places::bind(Target& target, Owned reference) {
     if (overloaded_name(at, steps.back())) context_.error("a property behind __get cannot be bound");
     if (!context_.stopped()) at.slot = write_step(target, at, steps.back());
   }
+  if (target.temporary && !context_.stopped()) context_.error("what __get returned cannot be bound");
   if (!context_.stopped()) machine_.bind(at.slot, std::move(reference));
 }
 

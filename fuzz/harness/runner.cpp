@@ -12,7 +12,7 @@ namespace zvfuzz {
 
 class Runner::LockStep {
  public:
-  explicit LockStep(Subject& subject) : subject_(subject) {}
+  LockStep(Subject& subject, KnownDifferences* known) : subject_(subject), known_(known) {}
 
   RunResult run(std::span<const Statement> statements, RunListener* listener) {
     static struct Deaf final : RunListener {
@@ -21,18 +21,19 @@ class Runner::LockStep {
     capabilities_ = subject_.capabilities();
     result_ = {};
     index_ = 0;
+    if (known_ != nullptr) known_->follow(oracle);
     oracle.start(statements);
     subject_.start(statements);
-    for (std::size_t index = 0; index < statements.size() && !result_.finding && !result_.over_budget_at;
+    for (std::size_t index = 0; index < statements.size() && !is_decided() && !result_.over_budget_at;
          ++index) {
       index_ = index;
       step(statements[index]);
     }
-    if (!result_.finding) {
+    if (!is_decided()) {
       listener_->before_audit();
       result_.finding = audit();
     }
-    if (!result_.finding) result_.finding = tear_down();
+    if (!is_decided()) conclude(tear_down());
     if (result_.finding) result_.finding->statement = index_;
     // Releasing what is miscounted would only bury this finding under a crash.
     if (!result_.finding || result_.finding->kind == Kind::mismatch) subject_.finish();
@@ -46,6 +47,19 @@ class Runner::LockStep {
 
  private:
   [[nodiscard]] bool comparing() const { return !result_.uncompared_from && !result_.over_budget_at; }
+
+  [[nodiscard]] bool is_decided() const { return result_.finding || !result_.excused.empty(); }
+
+  void conclude(std::optional<Finding> finding) {
+    if (finding && finding->kind == Kind::mismatch && known_ != nullptr) result_.excused = known_->explain(*finding);
+    if (result_.excused.empty()) result_.finding = std::move(finding);
+  }
+
+  // Asked between the oracle's turn and the subject's.
+  bool meets_fatal_difference() {
+    if (known_ != nullptr) result_.excused = known_->fatal();
+    return !result_.excused.empty();
+  }
 
   void step(const Statement& statement) {
     if (!oracle.supports(statement) || !subject_.supports(statement)) {
@@ -65,6 +79,7 @@ class Runner::LockStep {
     oracle.execute(statement, expected_);
     if (!oracle.gave_up_because().empty()) result_.over_budget_at = index_;
     const bool skipped = expected_.outcome == Outcome::skipped;
+    if (!skipped && meets_fatal_difference()) return;
     if (!skipped && !subject_first) run_subject();
     listener_->after_statement(index_, expected_, actual_);
     if (skipped) {
@@ -73,7 +88,8 @@ class Runner::LockStep {
     }
 
     if (statement.op == Op::zv_gc_threshold) stop_comparing();
-    result_.finding = check_observations();
+    conclude(check_observations(statement.op));
+    if (!is_decided() && known_ != nullptr && known_->may_show()) conclude(audit());
     if (comparing()) {
       ++result_.operations;
       result_.bulk_elements += expected_.bulk_elements;
@@ -83,17 +99,22 @@ class Runner::LockStep {
   void begin_observing() {
     expected_.clear();
     actual_.clear();
+    if (known_ != nullptr) known_->next_statement();
     scheduled_before_ = oracle.scheduled_destructors();
     scripts_before_ = oracle.script_runs();
   }
 
   void stop_comparing() { result_.uncompared_from = result_.uncompared_from.value_or(index_); }
 
-  std::optional<Finding> check_observations() {
+  std::optional<Finding> check_observations(Op op) {
     if (!actual_.broken.empty()) return Finding{Kind::broken_invariant, "engine", actual_.broken};
+    // PHP releases variables in the order that it compiled them, and a script at shutdown sees which are left.
+    const bool shuts_down = op == Op::zv_end_request;
     const bool any_order =
-        !capabilities_.ordered_destructors && oracle.scheduled_destructors() - scheduled_before_ > 1;
-    if (oracle.order_is_open() || (any_order && oracle.script_runs() - scripts_before_ > 1)) stop_comparing();
+        !capabilities_.ordered_destructors &&
+        (shuts_down || op == Op::zv_leave || oracle.scheduled_destructors() - scheduled_before_ > 1);
+    const bool order_matters = oracle.script_runs() - scripts_before_ > (shuts_down ? 0 : 1);
+    if (oracle.order_is_open() || (any_order && order_matters)) stop_comparing();
     return comparing() ? compare_observations(expected_, actual_, capabilities_, any_order) : std::nullopt;
   }
 
@@ -117,14 +138,16 @@ class Runner::LockStep {
     begin_observing();
     if (!result_.over_budget_at) oracle.drop_roots(expected_);
     if (!oracle.gave_up_because().empty()) stop_comparing();
+    if (meets_fatal_difference()) return std::nullopt;
     subject_.drop_roots(actual_);
     listener_->after_teardown(expected_, actual_);
-    if (auto finding = check_observations()) return finding;
+    if (auto finding = check_observations(Op::zv_end_request)) return finding;
     if (auto finding = audit_subject()) return finding;
     return audit_unreachable(actual_heap_, "after the roots were dropped and cycles collected");
   }
 
   Subject& subject_;
+  KnownDifferences* known_;
   Capabilities capabilities_;
   RunListener* listener_ = nullptr;
   RunResult result_;
@@ -138,7 +161,8 @@ class Runner::LockStep {
   ContentComparison contents_{expected_heap_, actual_heap_};
 };
 
-Runner::Runner(Subject& subject) : lock_step_(std::make_unique<LockStep>(subject)) {}
+Runner::Runner(Subject& subject, KnownDifferences* known)
+    : lock_step_(std::make_unique<LockStep>(subject, known)) {}
 Runner::~Runner() = default;
 
 RunResult Runner::run(std::span<const Statement> statements, RunListener* listener) {

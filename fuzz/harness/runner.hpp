@@ -7,6 +7,7 @@
 #include <span>
 
 #include "fuzz/harness/finding.hpp"
+#include "fuzz/harness/known_differences.hpp"
 #include "fuzz/harness/observation.hpp"
 #include "fuzz/harness/subject.hpp"
 
@@ -40,6 +41,8 @@ struct RunResult {
   std::optional<std::size_t> over_budget_at;
   // PHP leaves the order open at this statement, so from it on only the audits ran.
   std::optional<std::size_t> uncompared_from;
+  // The known difference that ended the input, in place of a finding.
+  std::string excused;
 };
 
 // Runs programs and judges them, for the fuzz loop and the replay worker.
@@ -66,7 +69,7 @@ class OracleSubject;
 // Make one and keep it: it holds the buffers that runs reuse. One run at a time in a thread.
 class Runner final : public Checker {
  public:
-  explicit Runner(Subject& subject);
+  explicit Runner(Subject& subject, KnownDifferences* known = nullptr);
   ~Runner() override;
 
   // A function of the statements alone. Running a prefix of a program gives the full audit after its last

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "fuzz/harness/machine.hpp"
+#include "fuzz/harness/step_watcher.hpp"
 
 namespace zvfuzz {
 
@@ -52,7 +53,10 @@ class StepContext {
   }
 
   [[nodiscard]] bool stopped() const { return frame->outcome != Outcome::done; }
-  Stopped error(std::string_view reason) { return stop(Outcome::error, reason); }
+  Stopped error(std::string_view reason) {
+    if (watcher != nullptr) watcher->failed(reason);
+    return stop(Outcome::error, reason);
+  }
   // Passes on a primitive's result, in which nothing means an Error.
   template <class Result>
   Result or_error(Result result, std::string_view reason) {
@@ -79,6 +83,7 @@ class StepContext {
   void reach(Cell array) { seen->table = machine.table_state(array); }
 
   Machine& machine;
+  StepWatcher* watcher = nullptr;
   Frame* frame = nullptr;
   Observation* seen = nullptr;
   std::span<const FailurePoint> failures_to_replay;

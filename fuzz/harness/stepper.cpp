@@ -41,12 +41,14 @@ void Stepper::execute(const Statement& statement, Observation& seen) {
 
 void Stepper::run(const Statement& statement, StepContext::Frame& frame) {
   StepContext::Frame* const outer = std::exchange(context_.frame, &frame);
+  if (context_.watcher != nullptr) context_.watcher->began(statement);
   try {
     step(statement);
   } catch (const std::bad_alloc&) {
     frame.outcome = Outcome::out_of_memory;
     context_.seen->failures.push_back({frame.number, frame.primitives});
   }
+  if (context_.watcher != nullptr) context_.watcher->ended();
   if (machine_.over_budget()) context_.give_up("the program builds more than the oracle holds");
   context_.frame = outer;
 }

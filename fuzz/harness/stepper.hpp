@@ -24,6 +24,7 @@ class Stepper : public Subject, private MachineEvents {
 
   // Makes the next statement run out of memory where another machine did.
   void replay_failures(std::span<const FailurePoint> failures) { context_.failures_to_replay = failures; }
+  void watch_steps(StepWatcher* watcher) { context_.watcher = watcher; }
   // Not empty once a limit has stopped a statement half way.
   [[nodiscard]] std::string_view gave_up_because() const { return context_.gave_up_because; }
   // How many destructors have run a script.
@@ -54,6 +55,7 @@ class Stepper : public Subject, private MachineEvents {
 
   // stepper_operations.cpp: one case for each operation.
   Owned operate(const Statement& statement);
+  Owned on_arguments(const Operation& row, Arguments& arguments);
   Owned on_values(Op op, Arguments& arguments);
   Owned on_engine(Op op, Arguments& arguments);
   Owned call(Arguments& arguments);

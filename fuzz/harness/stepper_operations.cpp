@@ -59,6 +59,15 @@ Owned Stepper::operate(const Statement& statement) {
   const Operation& row = operation(op);
   Arguments arguments(context_, statement);
   if (!arguments.evaluate(places_, row)) return {};
+  if (context_.watcher == nullptr) return on_arguments(row, arguments);
+  context_.watcher->operating(arguments.from(0));
+  Owned result = on_arguments(row, arguments);
+  context_.watcher->operated(arguments.from(0), *result);
+  return result;
+}
+
+Owned Stepper::on_arguments(const Operation& row, Arguments& arguments) {
+  const Op op = row.op;
   if (row.family == Family::cursor) return on_cursor(op, arguments);
   if (!row.parameters.empty() && row.parameters[0].role == Role::write_place)
     return change_array(op, arguments);

@@ -3,6 +3,8 @@
 
 #include <cstdlib>
 
+#include "fuzz/known/matcher.hpp"
+#include "fuzz/php/environment.hpp"
 #include "fuzz/targets/fuzz_loop.hpp"
 #include "fuzz/triage/worker.hpp"
 
@@ -21,12 +23,15 @@ FuzzLoop* loop = nullptr;
 
 }  // namespace
 
-void drive(Subject& subject, std::vector<char*> arguments) {
-  serve_if_asked(subject);
-  loop = new FuzzLoop(subject, {state_counters, LLVMFuzzerMutate, *find_profile("all")});
+void drive(Subject& subject, PhpVersion version, std::vector<char*> arguments) {
+  Matcher matcher(version);
+  auto runner = std::make_unique<Runner>(subject, std::getenv(no_known_variable) == nullptr ? &matcher : nullptr);
+  serve_if_asked(*runner);
+  loop = new FuzzLoop(std::move(runner), {state_counters, LLVMFuzzerMutate, *find_profile("all")});
   int count = static_cast<int>(arguments.size());
   arguments.push_back(nullptr);
   char** first = arguments.data();
+  add_default_flags(count, first);
   std::exit(LLVMFuzzerRunDriver(&count, &first, [](const std::uint8_t* data, std::size_t size) {
     return loop->test_one_input({data, size});
   }));

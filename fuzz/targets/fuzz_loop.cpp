@@ -111,8 +111,8 @@ class FuzzLoop::State final : private RunListener {
     const RunResult result = checker_->run(running_, this);
     totals_->operations += result.operations;
     totals_->bulk_elements += result.bulk_elements;
-    if (!result.finding) return result.over_budget_at ? -1 : 0;
-    if (!setup_.excuse || !setup_.excuse(*result.finding, running_)) report(*result.finding, running_);
+    if (result.finding) report(*result.finding, running_);
+    if (result.excused.empty()) return result.over_budget_at ? -1 : 0;
     ++totals_->excused;
     return -1;
   }

@@ -24,8 +24,6 @@ struct FuzzSetup {
   Profile profile;
   // What generated calls name.
   std::span<const Callable> callables = fixture_callables;
-  // Whether a finding is a known difference, to be counted and passed over. May be empty.
-  std::function<bool(const Finding&, std::span<const Statement>)> excuse{};
   // If set, it takes the place of the Mutator. `donor` is empty unless a crossover is wanted.
   std::function<void(Program&, std::span<const Statement> donor, std::uint64_t seed)> mutate{};
 };

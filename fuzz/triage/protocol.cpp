@@ -19,10 +19,11 @@ void fields(auto& visit, Finding& it) {
   visit(it.kind, it.topic, it.message, it.expected, it.actual, it.block, it.statement, it.function, it.sites);
 }
 void fields(auto& visit, RunResult& it) {
-  visit(it.finding, it.operations, it.bulk_elements, it.skipped, it.over_budget_at, it.uncompared_from);
+  visit(it.finding, it.operations, it.bulk_elements, it.skipped, it.over_budget_at, it.uncompared_from,
+        it.excused);
 }
 void fields(auto& visit, Verdict& it) {
-  visit(it.result, it.excused, it.made_by, it.freed_by, it.report, it.output, it.remarks, it.cpu_seconds);
+  visit(it.result, it.made_by, it.freed_by, it.report, it.output, it.remarks, it.cpu_seconds);
 }
 
 // Walks a value. `copy` either reads or overwrites the bytes that it is shown.

@@ -35,7 +35,6 @@ struct Remark {
 
 struct Verdict {
   RunResult result;
-  bool excused = false;  // it met a known difference, so there is no finding
   // The statements that made and freed the block at fault. One past the last that ran means the teardown.
   std::optional<std::size_t> made_by;
   std::optional<std::size_t> freed_by;

@@ -22,7 +22,7 @@ constexpr std::size_t scanned_prefixes = 512;
 constexpr int max_idle_rounds = 3000;
 constexpr std::size_t max_verdict_size = std::size_t{1} << 30;
 
-bool ends_input(const Verdict& verdict) { return verdict.result.finding || verdict.excused; }
+bool ends_input(const Verdict& verdict) { return verdict.result.finding || !verdict.result.excused.empty(); }
 
 }  // namespace
 
@@ -67,7 +67,7 @@ class Replayer::Recorder final : public RunListener, public HeapWatcher {
   Verdict& verdict_;
 };
 
-Replayer::Replayer(Checker& checker, Excuse excuse) : checker_(checker), excuse_(std::move(excuse)) {
+Replayer::Replayer(Checker& checker) : checker_(checker) {
   void* const memory = ::mmap(nullptr, sizeof(Shared), PROT_READ | PROT_WRITE,
                               MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   checked(memory == MAP_FAILED ? -1 : 0, "mmap");
@@ -128,9 +128,6 @@ void Replayer::be_child(std::span<const Statement> statements, std::size_t short
     shared_->ledger.clear();
     verdict = {};
     verdict.result = checker_.run(statements.first(length), &recorder);
-    std::optional<Finding>& finding = verdict.result.finding;
-    verdict.excused = finding && excuse_ && excuse_(*finding, statements.first(length));
-    if (verdict.excused) finding.reset();
   }
   shared_->leave(std::move(verdict));
   ::_exit(0);

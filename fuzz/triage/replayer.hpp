@@ -11,7 +11,7 @@ namespace zvfuzz {
 
 class Replayer {
  public:
-  Replayer(Checker& checker, Excuse excuse);
+  explicit Replayer(Checker& checker);
   Replayer(const Replayer&) = delete;
   Replayer& operator=(const Replayer&) = delete;
   ~Replayer();
@@ -31,7 +31,6 @@ class Replayer {
   void name_statements(Verdict& verdict) const;
 
   Checker& checker_;
-  Excuse excuse_;
   Shared* shared_;
 };
 

@@ -17,8 +17,8 @@ extern "C" [[gnu::noinline]] void zvfuzz_before_guilty_statement() { asm volatil
 namespace zvfuzz {
 namespace {
 
-void serve(Checker& checker, const Excuse& excuse) {
-  Replayer replayer(checker, excuse);
+void serve(Checker& checker) {
+  Replayer replayer(checker);
   Program program;
   while (const std::optional<std::string> message = receive_message(STDIN_FILENO)) {
     const Request request = unpack_request(*message);
@@ -52,19 +52,19 @@ void debug(Checker& checker, const std::string& order) {
 
 }  // namespace
 
-void serve_if_asked(Subject& subject, const Excuse& excuse) {
+void serve_if_asked(Subject& subject) {
   Runner runner(subject);
-  serve_if_asked(runner, excuse);
+  serve_if_asked(runner);
 }
 
-void serve_if_asked(Checker& checker, const Excuse& excuse) {
+void serve_if_asked(Checker& checker) {
   const char* const debug_order = std::getenv(debug_variable);
   if (debug_order == nullptr && std::getenv(worker_variable) == nullptr) return;
   try {
     if (debug_order != nullptr) {
       debug(checker, debug_order);
     } else {
-      serve(checker, excuse);
+      serve(checker);
     }
   } catch (const std::exception& error) {
     fmt::print(stderr, "{}\n", error.what());

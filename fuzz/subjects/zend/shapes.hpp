@@ -1,8 +1,8 @@
 // Compiled code for statements. Those that differ only in their literals have one shape, and share it.
 #pragma once
 
-#include <boost/unordered/unordered_flat_map.hpp>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "fuzz/export/runnable.hpp"
@@ -12,10 +12,9 @@ namespace zvfuzz::zend {
 
 class Shapes final : private RunnablePrinter {
  public:
-  Shapes() { result_function = "zv_result"; }
-
   // The code gets its nth literal from zv_literal(n), so this appends them to `literals` in that order.
-  zend_op_array* code_for(const Statement& statement, std::vector<const Scalar*>& literals);
+  // If the result is observed or stored, it passes through zv_result().
+  zend_op_array* code_for(const Statement& statement, bool is_observed, std::vector<const Scalar*>& literals);
   zend_op_array* code_for(const std::string& source);
 
   [[nodiscard]] std::size_t size() const { return compiled_.size(); }
@@ -26,7 +25,7 @@ class Shapes final : private RunnablePrinter {
   void operand(const Operand& operand) override;
   void scalar(const Scalar& scalar) override;
 
-  boost::unordered_flat_map<std::string, zend_op_array*> compiled_;
+  std::unordered_map<std::string, zend_op_array*> compiled_;
   std::vector<const Scalar*>* literals_ = nullptr;
   std::size_t literal_count_ = 0;
 };

@@ -192,7 +192,7 @@ class ZendSubject final : public Subject, private Session {
 
   bool run_statement(const Statement& statement, zend_object* self) {
     const Frame outer = std::exchange(frame_, {&statement, literals_.size(), self});
-    const bool done = run(shapes_.code_for(statement, literals_), variables_.active(), self);
+    const bool done = run(shapes_.code_for(statement, self == nullptr, literals_), variables_.active(), self);
     literals_.resize(frame_.first_literal);
     frame_ = outer;
     return done;

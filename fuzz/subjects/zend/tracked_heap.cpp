@@ -5,6 +5,7 @@
 #include <sanitizer/asan_interface.h>
 
 #include <algorithm>
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
@@ -49,13 +50,18 @@ void verify_red_zone(const TrackedHeap::Block& block) {
 
 }  // namespace
 
+struct TrackedHeap::Index : boost::unordered_flat_map<const void*, std::size_t> {};
+
+TrackedHeap::TrackedHeap() : index_(std::make_unique<Index>()) {}
+TrackedHeap::~TrackedHeap() = default;
+
 void* TrackedHeap::allocate(std::size_t size) { return tracking_ ? allocate_tracked(size) : std::malloc(size); }
 
 void* TrackedHeap::allocate_tracked(std::size_t size) {
   size = (size + sizeof(Word) - 1) & ~(sizeof(Word) - 1);  // Zend relies on whole words
   auto* address = static_cast<std::byte*>(std::malloc(size + red_zone_size));
   fill_and_poison(address + size, red_zone_size);
-  index_[address] = blocks_.size();
+  (*index_)[address] = blocks_.size();
   blocks_.push_back({address, size});
   ++live_count_;
   if (watcher_ != nullptr) watcher_->allocated(reinterpret_cast<std::uintptr_t>(address), size, Type::memory);
@@ -73,8 +79,8 @@ void* TrackedHeap::reallocate(void* address, std::size_t size) {
 }
 
 void TrackedHeap::free(void* address) {
-  const auto found = index_.find(address);
-  if (found == index_.end()) return std::free(address);
+  const auto found = index_->find(address);
+  if (found == index_->end()) return std::free(address);
   Block& block = blocks_[found->second];
   if (watcher_ != nullptr) watcher_->freeing(reinterpret_cast<std::uintptr_t>(address));
   if (!block.live) {
@@ -91,13 +97,13 @@ void TrackedHeap::free(void* address) {
     return fill_and_poison(block.address, block.size);
   }
   block = {nullptr, 0, false};
-  index_.erase(found);
+  index_->erase(found);
   std::free(address);
 }
 
 const TrackedHeap::Block* TrackedHeap::find(const void* address) const {
-  const auto found = index_.find(address);
-  return found == index_.end() ? nullptr : &blocks_[found->second];
+  const auto found = index_->find(address);
+  return found == index_->end() ? nullptr : &blocks_[found->second];
 }
 
 void TrackedHeap::verify() const {
@@ -113,7 +119,7 @@ void TrackedHeap::verify() const {
 void TrackedHeap::forget() {
   for (const Block& block : blocks_) {
     // Erasing one by one costs nothing for the buckets that an earlier, larger input left.
-    index_.erase(block.address);
+    index_->erase(block.address);
     if (block.live) {
       __asan_unpoison_memory_region(block.address + block.size, red_zone_size);
     } else {

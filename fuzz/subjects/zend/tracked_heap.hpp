@@ -5,10 +5,9 @@
 // A stale pointer read from the fill faults, and a write to either shows when the fill is verified.
 #pragma once
 
-#include <boost/unordered/unordered_flat_map.hpp>
 #include <cstddef>
+#include <memory>
 #include <span>
-#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -23,6 +22,9 @@ class TrackedHeap {
     std::size_t size;
     bool live = true;
   };
+
+  TrackedHeap();
+  ~TrackedHeap();
 
   void* allocate(std::size_t size);
   // A block stays tracked, or untracked, as it was.
@@ -45,10 +47,13 @@ class TrackedHeap {
   void forget();
 
  private:
+  // By address. It is hidden so that what is compiled for each installation needs no Boost.
+  struct Index;
+
   void* allocate_tracked(std::size_t size);
 
   std::vector<Block> blocks_;
-  boost::unordered_flat_map<const void*, std::size_t> index_;
+  std::unique_ptr<Index> index_;
   std::size_t live_count_ = 0;
   std::size_t held_bytes_ = 0;
   HeapWatcher* watcher_ = nullptr;

@@ -65,8 +65,10 @@ void describe_object(const zend_object* object, BlockFacts& facts, HeapReport& r
   facts.text = view(object->ce->name);
   const zval* slots = object->properties_table;
   const int declared = object->ce->default_properties_count;
-  for (int number = 0; number < declared; ++number) {
-    report.entry(Cell::of_integer(number), cell_of(&slots[number]));
+  for (int slot = 0, number = 0; slot < declared; ++slot) {
+    // Older versions leave a slot unused for each property that a subclass declares again.
+    if (object->ce->properties_info_table[slot] == nullptr) continue;
+    report.entry(Cell::of_integer(number++), cell_of(&slots[slot]));
   }
   if (const zend_array* table = object->properties) {
     report.entry(has_elements(table) ? Cell::null() : Cell{}, Cell::of_block(Type::array, table));

@@ -26,7 +26,7 @@ zend_op_array* take_over(zend_file_handle* /*script*/, int /*type*/) {
   const std::vector<char*> arguments(request.argv, request.argv + request.argc);
   try {
     take_over_engine();
-    drive(*make_subject(asked_plant()).release(), arguments);
+    drive(*make_subject(asked_plant()).release(), {PHP_MAJOR_VERSION, PHP_MINOR_VERSION}, arguments);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "zvfuzz: %s\n", error.what());
     std::_Exit(2);

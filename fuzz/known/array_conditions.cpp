@@ -1,0 +1,120 @@
+// Keeps each array's history, and says which conditions an event meets.
+#include "fuzz/known/array_conditions.hpp"
+
+#include "oracle/arrays.hpp"
+
+namespace zvfuzz {
+namespace {
+
+using oracle::Array;
+using oracle::Event;
+
+bool has_loop_at_end(Array& array) {
+  return std::ranges::any_of(array.marks, [&](const auto& mark) { return is_off_end(array, mark.second); });
+}
+
+bool has_loop_among_holes(Array& array) { return !array.marks.empty() && has(array, history::may_have_holes); }
+
+bool has_loop_at_start(Array& array) {
+  return std::ranges::any_of(array.marks,
+                             [&](const auto& mark) { return array.table.at(mark.second) == array.table.begin(); });
+}
+
+}  // namespace
+
+void may_close_holes(Array& array, Holdings& holdings) {
+  if (!has(array, history::may_have_holes)) return;
+  if (is_off_end(array, array.pointer) && !array.table.empty()) holdings.hold("holes-closed-with-pointer-off-end", &array);
+  if (has(array, history::pointer_on_hole)) holdings.hold("holes-closed-with-pointer-on-hole", &array);
+  if (!array.marks.empty()) holdings.hold("holes-closed-under-loop", &array);
+}
+
+void ArrayConditions::saw(Event event, Array& array, Array* other, oracle::Key key) {
+  switch (event) {
+    case Event::changing:
+      if (has(array, history::copied_early)) separated(array, array);
+      return;
+    case Event::separated:
+      return separated(array, *other);
+    case Event::inserting:
+      if (&array != rebuilding_) inserting(array, key);
+      return;
+    case Event::erasing:
+      array.notes |= history::may_have_holes;
+      if (const auto* current = oracle::current(array); current != nullptr && current->key == key) {
+        array.notes |= history::pointer_on_hole;
+      }
+      return;
+    case Event::clearing:
+      if (!array.marks.empty()) holdings_.hold("cleared-under-loop", &array);
+      array.notes &= ~(history::may_have_holes | history::pointer_on_hole | history::began_empty);
+      return;
+    case Event::popping:
+      array.notes &= ~history::pointer_on_hole;
+      return;
+    case Event::rebuilt:
+      rebuilding_ = nullptr;
+      array.notes &= ~(history::may_have_holes | history::pointer_on_hole);
+      if (leaves_hole_) array.notes |= history::may_have_holes;
+      return;
+    case Event::cursor_step:
+      return stepping(array, other, static_cast<Array::MarkId>(key.integer));
+    default:
+      return renumbering(event, array, static_cast<std::size_t>(key.integer));
+  }
+}
+
+void ArrayConditions::separated(Array& source, Array& copy) {
+  holdings_.used(source, false);
+  holdings_.copied(source, copy);
+  if (!copy.table.empty() && is_off_end(copy, copy.pointer)) holdings_.hold("separated-with-pointer-off-end", &copy);
+  if (has(copy, history::pointer_on_hole)) holdings_.hold("separated-with-pointer-on-hole", &copy);
+  if (has_loop_among_holes(copy)) holdings_.hold("separated-with-loop-among-holes", &copy);
+}
+
+void ArrayConditions::inserting(Array& array, oracle::Key key) {
+  may_close_holes(array, holdings_);
+  if (key.string == nullptr) inserting_integer(array, key.integer);
+}
+
+void ArrayConditions::inserting_integer(Array& array, std::int64_t key) {
+  if (key < -1 && array.next_key == Array::no_next_key) {
+    holdings_.hold("first-integer-key-is-negative", &array);
+    if (has(array, history::began_empty)) holdings_.hold("first-integer-key-is-negative-after-empty", &array);
+  }
+  // The rest is about lists: tables whose keys rise from 0, with or without gaps.
+  const oracle::Key last = array.table.empty() ? oracle::Key::of_integer(-1) : std::prev(array.table.end())->second.key;
+  if (key < 0 || last.string != nullptr || key <= last.integer) return;
+  if (key - 1 > last.integer) array.notes |= history::may_have_holes;
+  if (array.next_key > 0 && key < array.next_key - 1) holdings_.hold("list-grows-below-next-key", &array);
+}
+
+void ArrayConditions::renumbering(Event event, Array& array, std::size_t offset) {
+  rebuilding_ = &array;
+  // A hashed table is not rebuilt by a shift that changes no key.
+  leaves_hole_ = event == Event::shifting && (array.table.begin()->second.key != oracle::Key::of_integer(0) ||
+                                              std::prev(array.table.end())->second.key.string != nullptr);
+  if (array.marks.empty()) return;
+  const bool has_holes = has(array, history::may_have_holes);
+  if (event == Event::shifting && (has_holes || has_loop_at_end(array) || has_loop_at_start(array))) {
+    holdings_.hold("shifted-with-loop-on-no-element", &array);
+  }
+  if (event == Event::unshifting && has_holes) holdings_.hold("unshifted-with-loop-among-holes", &array);
+  if (event == Event::sorting && has_holes) holdings_.hold("sorted-with-loop-among-holes", &array);
+  const auto is_moved = [&](const auto& mark) { return array.table.rank(mark.second) >= offset; };
+  if (event == Event::splicing && (has_holes || std::ranges::any_of(array.marks, is_moved))) {
+    holdings_.hold("splice-moves-loop", &array);
+  }
+}
+
+void ArrayConditions::stepping(Array& array, const Array* home, Array::MarkId mark) {
+  holdings_.used(array, true);
+  if (!array.marks.contains(mark)) return;
+  if (array.holders > 1) {
+    array.notes |= history::copied_early;
+    holdings_.hold("loop-steps-on-shared-array", &array);
+  }
+  if (&array != home) holdings_.hold("loop-steps-on-copy", &array);
+}
+
+}  // namespace zvfuzz

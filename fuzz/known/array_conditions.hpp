@@ -1,0 +1,30 @@
+// The conditions that arise from what happens to an array, whichever operation does it.
+#pragma once
+
+#include "fuzz/known/conditions.hpp"
+#include "oracle/witness.hpp"
+
+namespace zvfuzz {
+
+class ArrayConditions final : public oracle::Witness {
+ public:
+  explicit ArrayConditions(Holdings& holdings) : holdings_(holdings) {}
+
+  void saw(oracle::Event event, oracle::Array& array, oracle::Array* other, oracle::Key key) override;
+
+ private:
+  void separated(oracle::Array& source, oracle::Array& copy);
+  void inserting(oracle::Array& array, oracle::Key key);
+  void inserting_integer(oracle::Array& array, std::int64_t key);
+  void renumbering(oracle::Event event, oracle::Array& array, std::size_t offset);
+  void stepping(oracle::Array& array, const oracle::Array* home, oracle::Array::MarkId mark);
+
+  Holdings& holdings_;
+  const oracle::Array* rebuilding_ = nullptr;  // its insertions are not the program's
+  bool leaves_hole_ = false;                   // that rebuilding does
+};
+
+// Zend closes a table's holes when it grows, is converted or is told to.
+void may_close_holes(oracle::Array& array, Holdings& holdings);
+
+}  // namespace zvfuzz

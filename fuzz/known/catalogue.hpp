@@ -1,0 +1,45 @@
+// The list of known differences between PHP and the oracle: one for each file of differences/.
+#pragma once
+
+#include <compare>
+#include <span>
+#include <string_view>
+
+namespace zvfuzz {
+
+struct PhpVersion {
+  int major = 0;
+  int minor = 0;
+
+  auto operator<=>(const PhpVersion&) const = default;
+};
+
+// From text that starts like `8.2`. Throws std::runtime_error.
+PhpVersion parse_version(std::string_view text);
+
+// A file is a minimal program that shows the difference, under a comment of `Field: value` lines.
+struct Difference {
+  std::string_view name;
+  std::string_view program;    // the whole file
+  std::string_view summary;    // what PHP does
+  std::string_view verdict;    // `bug`, `rule` of those versions, or `C API`
+  std::string_view upstream;   // the report, if there is one
+  std::string_view condition;  // one of conditions.hpp
+  PhpVersion first;
+  PhpVersion last;
+
+  // Where it may show once the condition has held. Any of them allows the statement in which it held.
+  bool shows_in_loop = false;        // `in a loop`: when a loop next steps on that array
+  bool shows_in_references = false;  // `in references`: in those that the array holds
+  bool is_fatal = false;             // `as a crash`: PHP must not run the statement
+
+  [[nodiscard]] bool affects(PhpVersion version) const { return first <= version && version <= last; }
+};
+
+// Throws std::runtime_error, naming the file and what is wrong with it.
+Difference parse_difference(std::string_view name, std::string_view text);
+
+// By name.
+std::span<const Difference> known_differences();
+
+}  // namespace zvfuzz

@@ -1,0 +1,94 @@
+// The conditions that a known difference may name. Each is a fact about the oracle's state and the statement,
+// defined where array_conditions.cpp or operation_conditions.cpp says that it holds.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "oracle/value.hpp"
+
+namespace zvfuzz {
+
+inline constexpr auto condition_names = std::to_array<std::string_view>({
+    "argument-of-wrong-type",
+    "cleared-under-loop",
+    "element-of-scalar-unset",
+    "element-of-scalar-written",
+    "empty-string-assigned-to-offset",
+    "first-integer-key-is-negative",
+    "first-integer-key-is-negative-after-empty",
+    "holes-closed-under-loop",
+    "holes-closed-with-pointer-off-end",
+    "holes-closed-with-pointer-on-hole",
+    "illegal-key",
+    "illegal-string-offset",
+    "keys-of-empty-array",
+    "list-grows-below-next-key",
+    "loop-steps-on-copy",
+    "loop-steps-on-shared-array",
+    "merged-with-empty-array",
+    "next-key-taken",
+    "non-number-added",
+    "object-used-as-name",
+    "property-of-scalar-written",
+    "separated-with-loop-among-holes",
+    "separated-with-pointer-off-end",
+    "separated-with-pointer-on-hole",
+    "shifted-with-loop-on-no-element",
+    "sorted-with-loop-among-holes",
+    "splice-moves-loop",
+    "unshifted-with-loop-among-holes",
+    "values-of-list",
+});
+
+// Made from its name, which is checked at compile time.
+struct Condition {
+  consteval Condition(const char* name) : index(index_of(name)) { std::ignore = condition_names.at(index); }
+
+  static constexpr std::size_t index_of(std::string_view name) {
+    return static_cast<std::size_t>(std::ranges::find(condition_names, name) - condition_names.begin());
+  }
+
+  std::size_t index;
+};
+
+// The oracle has no layout. These bits of an array's notes say what Zend's table for it may be like.
+namespace history {
+// An element was erased, or an integer key skipped some, since the array was last renumbered.
+inline constexpr std::uint64_t may_have_holes = 1;
+// The internal pointer has not moved since its element was erased.
+inline constexpr std::uint64_t pointer_on_hole = 2;
+// It began as `[]`, or as the empty result of a function.
+inline constexpr std::uint64_t began_empty = 4;
+// Zend may still share the table that the oracle has copied, and so separate it at the next write.
+inline constexpr std::uint64_t copied_early = 8;
+inline constexpr std::uint64_t first_free_note = 1 << 8;
+}  // namespace history
+
+inline bool has(const oracle::Array& array, std::uint64_t notes) { return (array.notes & notes) != 0; }
+
+inline bool holds_reference(oracle::Array& array) {
+  return std::any_of(array.table.begin(), array.table.end(),
+                     [](const auto& element) { return element.second.value.is(oracle::Type::reference); });
+}
+
+inline bool is_off_end(oracle::Array& array, oracle::Age position) {
+  return array.table.at(position) == array.table.end();
+}
+
+// Told what has held.
+class Holdings {
+ public:
+  // For that array, or with none for the statement.
+  virtual void hold(Condition condition, oracle::Array* array = nullptr) = 0;
+  // The statement separates the array, or steps a loop on it.
+  virtual void used(oracle::Array& array, bool by_loop) = 0;
+  virtual void copied(const oracle::Array& source, const oracle::Array& copy) = 0;
+
+ protected:
+  ~Holdings() = default;
+};
+
+}  // namespace zvfuzz

@@ -1,0 +1,52 @@
+// Decides whether a mismatch is a known difference: only if its condition held, and for the array at fault.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "fuzz/harness/known_differences.hpp"
+#include "fuzz/known/array_conditions.hpp"
+#include "fuzz/known/catalogue.hpp"
+#include "fuzz/known/operation_conditions.hpp"
+
+namespace zvfuzz {
+
+class Matcher final : public KnownDifferences, private Holdings {
+ public:
+  explicit Matcher(PhpVersion version, std::span<const Difference> differences = known_differences());
+
+  void follow(OracleSubject& oracle) override;
+  void next_statement() override;
+  [[nodiscard]] std::string_view fatal() const override;
+  [[nodiscard]] bool may_show() const override;
+  [[nodiscard]] std::string_view explain(const Finding& mismatch) const override;
+
+ private:
+  // A difference that applies to this version.
+  struct Entry {
+    const Difference* difference = nullptr;
+    std::uint64_t note = 0;  // its bit in an array's notes, if it can show in a later statement
+  };
+  // A difference that may show in this statement.
+  struct Suspect {
+    const Difference* difference;
+    const oracle::Array* array;  // null if the condition is about the statement alone
+  };
+
+  void hold(Condition condition, oracle::Array* array) override;
+  void used(oracle::Array& array, bool by_loop) override;
+  void copied(const oracle::Array& source, const oracle::Array& copy) override;
+  void suspect(const Difference& difference, const oracle::Array* array);
+  [[nodiscard]] std::string_view explain_references(const Finding& mismatch) const;
+
+  std::array<std::vector<Entry>, condition_names.size()> by_condition_;
+  std::vector<Entry> lasting_;
+  std::vector<Suspect> suspects_;
+  bool references_may_differ_ = false;
+  OracleSubject* oracle_ = nullptr;
+  std::size_t scripts_before_ = 0;
+  ArrayConditions arrays_{*this};
+  OperationConditions operations_{*this};
+};
+
+}  // namespace zvfuzz

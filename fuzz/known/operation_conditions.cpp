@@ -1,0 +1,109 @@
+// Says which conditions an operation meets.
+#include "fuzz/known/operation_conditions.hpp"
+
+#include "fuzz/known/array_conditions.hpp"
+#include "fuzz/program/parts.hpp"
+#include "oracle/arrays.hpp"
+#include "oracle/convert.hpp"
+#include "oracle/numbers.hpp"
+
+namespace zvfuzz {
+namespace {
+
+using oracle::Array;
+
+// The array that a value is, or that a reference holds; null if there is none.
+Array* array_in(Cell cell) {
+  if (cell.is(Type::array)) return cell.block<Array>();
+  if (!cell.is(Type::reference)) return nullptr;
+  const oracle::Value& value = cell.block<oracle::Reference>()->value;
+  return value.is(oracle::Type::array) ? &value.array() : nullptr;
+}
+
+bool has_same_keys(Array& left, Array& right) {
+  return std::equal(left.table.begin(), left.table.end(), right.table.begin(), right.table.end(),
+                    [](const auto& one, const auto& other) { return one.second.key == other.second.key; });
+}
+
+// The stepper's reasons for the Errors that older versions do not throw.
+constexpr auto failures = std::to_array<std::pair<std::string_view, Condition>>({
+    {"an argument is not an array", "argument-of-wrong-type"},
+    {"an argument has the wrong type", "argument-of-wrong-type"},
+    {"only an array or null takes an element", "element-of-scalar-written"},
+    {"only an array has elements to unset", "element-of-scalar-unset"},
+    {"only an object takes a property", "property-of-scalar-written"},
+    {"an array or object cannot be a key", "illegal-key"},
+    {"the next key is taken", "next-key-taken"},
+    {"a string offset must be an integer", "illegal-string-offset"},
+    {"an empty string has no byte to assign", "empty-string-assigned-to-offset"},
+    {"these cannot be added", "non-number-added"},
+});
+
+// Whether it has a `->$name` or a `$$name`.
+bool names_at_run_time(const Statement& statement) {
+  return std::ranges::any_of(Parts({&statement, 1}).places, [](const Place* place) {
+    return place->name_source != nullptr ||
+           std::ranges::count(place->steps, Step::Kind::variable_property, &Step::kind) != 0;
+  });
+}
+
+}  // namespace
+
+void OperationConditions::began(const Statement& statement) { running_.push_back(&statement); }
+
+void OperationConditions::made_array_literal(Cell array) {
+  if (array_in(array)->table.empty()) array_in(array)->notes |= history::began_empty;
+}
+
+void OperationConditions::operating(std::span<const Cell> arguments) {
+  const Op op = running_.back()->op;
+  if (arguments.empty()) return;
+  if (Array* const array = array_in(arguments[0]); array != nullptr && arguments[0].is(Type::reference)) {
+    changing(op, *array, arguments);
+  }
+}
+
+void OperationConditions::changing(Op op, Array& array, std::span<const Cell> /*arguments*/) {
+  if (op == Op::zv_compact) may_close_holes(array, holdings_);
+}
+
+void OperationConditions::operated(std::span<const Cell> arguments, Cell result) {
+  const Op op = running_.back()->op;
+  if (result.is(Type::array)) derived(op, arguments, *array_in(result));
+  if (operation(op).family == Family::pointer && arguments[0].is(Type::reference)) {
+    if (Array* const array = array_in(arguments[0])) array->notes &= ~history::pointer_on_hole;
+  }
+}
+
+void OperationConditions::derived(Op op, std::span<const Cell> arguments, Array& result) {
+  if (result.table.empty() && result.holders == 1) result.notes |= history::began_empty;
+  for (const Cell argument : arguments) {
+    if (!argument.is(Type::array) || !has_same_keys(*array_in(argument), result)) continue;
+    if (op == Op::array_values) returned_argument("values-of-list", *array_in(argument), result);
+    if (op == Op::array_keys && result.table.empty()) {
+      returned_argument("keys-of-empty-array", *array_in(argument), result);
+    }
+    if (op == Op::array_merge && arguments.size() == 2) {
+      returned_argument("merged-with-empty-array", *array_in(argument), result);
+    }
+  }
+}
+
+// In PHP the two are one table, so the result has the argument's history, and its loops.
+void OperationConditions::returned_argument(Condition condition, Array& argument, Array& result) {
+  argument.notes |= history::copied_early;
+  holdings_.hold(condition, &argument);
+  result.notes |= argument.notes;
+  holdings_.hold(condition, &result);
+}
+
+void OperationConditions::failed(std::string_view reason) {
+  for (const auto& [why, condition] : failures) {
+    if (reason == why) holdings_.hold(condition);
+  }
+  if (reason == "an object cannot become a string" && names_at_run_time(*running_.back())) {
+    holdings_.hold("object-used-as-name");
+  }
+}
+
+}  // namespace zvfuzz

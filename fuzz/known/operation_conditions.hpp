@@ -1,0 +1,32 @@
+// The conditions that arise from an operation, its arguments and its outcome.
+#pragma once
+
+#include <vector>
+
+#include "fuzz/harness/step_watcher.hpp"
+#include "fuzz/known/conditions.hpp"
+
+namespace zvfuzz {
+
+// It watches the oracle's stepper, so every Cell is one of the oracle's.
+class OperationConditions final : public StepWatcher {
+ public:
+  explicit OperationConditions(Holdings& holdings) : holdings_(holdings) {}
+
+  void began(const Statement& statement) override;
+  void made_array_literal(Cell array) override;
+  void operating(std::span<const Cell> arguments) override;
+  void operated(std::span<const Cell> arguments, Cell result) override;
+  void failed(std::string_view reason) override;
+  void ended() override { running_.pop_back(); }
+
+ private:
+  void changing(Op op, oracle::Array& array, std::span<const Cell> arguments);
+  void derived(Op op, std::span<const Cell> arguments, oracle::Array& result);
+  void returned_argument(Condition condition, oracle::Array& argument, oracle::Array& result);
+
+  Holdings& holdings_;
+  std::vector<const Statement*> running_;  // the statement, then those of the destructors that it is in
+};
+
+}  // namespace zvfuzz
