@@ -163,7 +163,8 @@ void unshift(Array& array, std::span<const Value> values) {
 }
 
 Value splice(Array& array, Range removed, Array& replacement) {
-  array.world.tell(Event::splicing, array, nullptr, Key::of_integer(static_cast<std::int64_t>(removed.start)));
+  array.world.tell(Event::splicing, array, nullptr,
+                   Key::of_integer(static_cast<std::int64_t>(removed.start)));
   Value cut = array.world.new_array();
   const std::size_t stop = removed.start + removed.size;
   const bool appends = removed.start == array.table.size();

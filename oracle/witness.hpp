@@ -20,7 +20,8 @@ enum class Event : std::uint8_t {
   cursor_step,  // `other` is the cursor's home, which may be this array, and `key` is its MarkId
 };
 
-// Events come before the change, except for `separated` and `rebuilt`. A witness keeps its own history in `Array::notes`.
+// Events come before the change, except for `separated` and `rebuilt`. A witness keeps its own history in
+// `Array::notes`.
 class Witness {
  public:
   virtual void saw(Event event, Array& array, Array* other, Key key) = 0;

@@ -91,13 +91,16 @@ std::string confirm(const PhpInstallation& php, const Program& program, const fs
 
 Engine php_engine(const EngineOptions& options) {
   const PhpInstallation php = find_php(options.php);
-  Engine engine{.executable = build_host(php, "zend", subject_sources),
-                .folder = "php-" + php.version,
-                .flags = fmt::format("--php {} {}", shell_word(options.php), options.no_known ? "--no-known " : ""),
-                // The other two are about the heap and failing allocations, which Zend does not offer.
-                .default_targets = {"table", "refcount", "string", "iterate", "object", "request", "all"},
-                .has_edge_coverage = false,
-                .confirm = [php](const Program& shrunk, const fs::path& folder) { return confirm(php, shrunk, folder); }};
+  Engine engine{
+      .executable = build_host(php, "zend", subject_sources),
+      .folder = "php-" + php.version,
+      .flags = fmt::format("--php {} {}", shell_word(options.php), options.no_known ? "--no-known " : ""),
+      // The other two are about the heap and failing allocations, which Zend does not offer.
+      .default_targets = {"table", "refcount", "string", "iterate", "object", "request", "all"},
+      .has_edge_coverage = false,
+      .confirm = [php](const Program& shrunk, const fs::path& folder) {
+        return confirm(php, shrunk, folder);
+      }};
   self_test(engine.executable);
   if (options.no_known) engine.environment[no_known_variable] = "1";
   return engine;

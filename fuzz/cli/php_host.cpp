@@ -30,9 +30,9 @@ std::string answer(const Command& command) {
 }
 
 [[noreturn]] void lack_headers(const fs::path& php, std::string_view what, PhpVersion version) {
-  throw std::runtime_error(fmt::format(
-      "{} has no {}; install its headers (Debian and Ubuntu: php{}.{}-dev; Fedora: php-devel)", php.string(), what,
-      version.major, version.minor));
+  throw std::runtime_error(
+      fmt::format("{} has no {}; install its headers (Debian and Ubuntu: php{}.{}-dev; Fedora: php-devel)",
+                  php.string(), what, version.major, version.minor));
 }
 
 // Debian's php8.2 has php-config8.2, and its plain `php` is a link to that.
@@ -52,14 +52,15 @@ void identify(const fs::path& php, PhpInstallation& found) {
   found.version = facts.substr(2, space - 2);
   found.php = facts.substr(space + 1);
   const auto refuse = [&](std::string_view what) {
-    throw std::runtime_error(fmt::format("{} is {}, which zvfuzz does not support", found.php.string(), what));
+    throw std::runtime_error(
+        fmt::format("{} is {}, which zvfuzz does not support", found.php.string(), what));
   };
   if (facts[0] == 'D') refuse("a debug build (--enable-debug)");
   if (facts[1] == 'Z') refuse("a thread-safe build (ZTS)");
   const PhpVersion version = parse_version(found.version);
   if (version < oldest_version || version > newest_version) {
-    refuse(fmt::format("PHP {}, outside {}.{} to {}.{}", found.version, oldest_version.major, oldest_version.minor,
-                       newest_version.major, newest_version.minor));
+    refuse(fmt::format("PHP {}, outside {}.{} to {}.{}", found.version, oldest_version.major,
+                       oldest_version.minor, newest_version.major, newest_version.minor));
   }
 }
 
@@ -67,7 +68,8 @@ fs::path cache_folder() {
   const char* const cache = std::getenv("XDG_CACHE_HOME");
   if (cache != nullptr && *cache == '/') return fs::path(cache) / "zvfuzz";
   const char* const home = std::getenv("HOME");
-  if (home == nullptr) throw std::runtime_error("set HOME or XDG_CACHE_HOME, to say where the PHP host is kept");
+  if (home == nullptr)
+    throw std::runtime_error("set HOME or XDG_CACHE_HOME, to say where the PHP host is kept");
   return fs::path(home) / ".cache" / "zvfuzz";
 }
 
@@ -87,12 +89,13 @@ std::string fingerprint(const PhpInstallation& php, const fs::path& preload, con
 }
 
 void compile(const PhpInstallation& php, const fs::path& folder) {
-  // Zend's inline functions are compiled here, so ASan sees what they touch. What stays undefined, php and the
-  // preloaded libraries have. The headers of PHP 7.4 say `register`.
-  Command command{compiler,
-                  {"-std=gnu++20", "-O2", "-DNDEBUG", "-gline-tables-only", "-shared", "-fPIC", "-fuse-ld=lld",
-                   "-fsanitize=address", "-fsanitize-address-use-after-return=never", "-fvisibility-inlines-hidden",
-                   "-Wno-register", "-I", source_folder(), folder / "host.cpp", "-o", folder / "zvfuzz.so"}};
+  // Zend's inline functions are compiled here, so ASan sees what they touch. What stays undefined, php and
+  // the preloaded libraries have. The headers of PHP 7.4 say `register`.
+  Command command{
+      compiler,
+      {"-std=gnu++20", "-O2", "-DNDEBUG", "-gline-tables-only", "-shared", "-fPIC", "-fuse-ld=lld",
+       "-fsanitize=address", "-fsanitize-address-use-after-return=never", "-fvisibility-inlines-hidden",
+       "-Wno-register", "-I", source_folder(), folder / "host.cpp", "-o", folder / "zvfuzz.so"}};
   for (const char* part : {".", "main", "Zend", "TSRM"}) {
     command.arguments.insert(command.arguments.end(), {"-isystem", php.include_folder / part});
   }
@@ -114,18 +117,21 @@ PhpInstallation find_php(const std::string& php_or_config) {
   } else {
     identify(php_or_config, found);
     found.config = config_beside(found.php);
-    if (!fs::exists(found.config)) lack_headers(found.php, "php-config beside it", parse_version(found.version));
+    if (!fs::exists(found.config))
+      lack_headers(found.php, "php-config beside it", parse_version(found.version));
   }
   found.include_folder = answer({found.config, {"--include-dir"}});
   const fs::path header = found.include_folder / "main" / "php_version.h";
   if (!fs::exists(header) || read_file(header).find('"' + found.version + '"') == std::string::npos) {
-    lack_headers(found.php, fmt::format("headers of version {} in {}", found.version, found.include_folder.string()),
+    lack_headers(found.php,
+                 fmt::format("headers of version {} in {}", found.version, found.include_folder.string()),
                  parse_version(found.version));
   }
   return found;
 }
 
-fs::path build_host(const PhpInstallation& php, std::string_view name, std::span<const std::string_view> sources) {
+fs::path build_host(const PhpInstallation& php, std::string_view name,
+                    std::span<const std::string_view> sources) {
   build("zvfuzz_php_host");
   const fs::path preload = build_folder() / "lib" / "zvfuzz" / preload_name;
   const std::size_t pair = std::hash<std::string>()(php.php.string() + preload.string());

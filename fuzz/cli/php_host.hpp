@@ -20,8 +20,10 @@ struct PhpInstallation {
 // there is no such PHP, it has no headers, or its version or kind of build is not supported.
 PhpInstallation find_php(const std::string& php_or_config);
 
-// Compiles sources, given relative to `source_folder()`, into an extension for that PHP, and returns a launcher
-// that runs it. It is kept in the user's cache under `name`, and built again only when something has changed.
-fs::path build_host(const PhpInstallation& php, std::string_view name, std::span<const std::string_view> sources);
+// Compiles sources, given relative to `source_folder()`, into an extension for that PHP, and returns a
+// launcher that runs it. It is kept in the user's cache under `name`, and built again only when something has
+// changed.
+fs::path build_host(const PhpInstallation& php, std::string_view name,
+                    std::span<const std::string_view> sources);
 
 }  // namespace zvfuzz

@@ -17,17 +17,13 @@
 #include "fuzz/cli/console.hpp"
 
 namespace zvfuzz {
-namespace {
-
 namespace bp = boost::process;
 
-std::string locate(const std::filesystem::path& program) {
+std::string find_program(const std::filesystem::path& program) {
   const std::filesystem::path found = program.has_parent_path() ? program : bp::search_path(program);
   if (found.empty()) throw std::runtime_error(program.string() + " is needed, but is not on the PATH");
   return found;
 }
-
-}  // namespace
 
 Child::Child(const Command& command, const Descriptor* input) {
   // Boost.Process opens a pipe of its own, which a fork on another thread could carry off.
@@ -48,7 +44,7 @@ Child::Child(const Command& command, const Descriptor* input) {
     ::dup2(output.theirs.get(), STDERR_FILENO);
   };
   std::error_code error;
-  bp::child child(bp::exe = locate(command.program), bp::args = command.arguments, environment,
+  bp::child child(bp::exe = find_program(command.program), bp::args = command.arguments, environment,
                   bp::extend::on_exec_setup = set_up, error);
   if (error) throw std::system_error(error, "cannot start " + command.program.string());
   id_ = child.id();
@@ -85,7 +81,7 @@ Completed run_to_end(const Command& command) {
 void become(const Command& command) {
   for (const auto& [name, value] : command.environment) ::setenv(name.c_str(), value.c_str(), 1);
   std::vector<std::string> words = command.arguments;
-  words.insert(words.begin(), locate(command.program));
+  words.insert(words.begin(), find_program(command.program));
   std::vector<char*> pointers(words.size() + 1);
   std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
   ::execv(pointers[0], pointers.data());

@@ -16,6 +16,9 @@ struct Command {
   std::map<std::string, std::string> environment{};  // on top of our own
 };
 
+// A bare name is looked up on the PATH; throws if it is not there.
+std::string find_program(const std::filesystem::path& program);
+
 // It ignores Ctrl-C, which its owner acts on, and is ended with the thread that started it.
 class Child {
  public:

@@ -51,7 +51,8 @@ class Runner::LockStep {
   [[nodiscard]] bool is_decided() const { return result_.finding || !result_.excused.empty(); }
 
   void conclude(std::optional<Finding> finding) {
-    if (finding && finding->kind == Kind::mismatch && known_ != nullptr) result_.excused = known_->explain(*finding);
+    if (finding && finding->kind == Kind::mismatch && known_ != nullptr)
+      result_.excused = known_->explain(*finding);
     if (result_.excused.empty()) result_.finding = std::move(finding);
   }
 
@@ -108,7 +109,8 @@ class Runner::LockStep {
 
   std::optional<Finding> check_observations(Op op) {
     if (!actual_.broken.empty()) return Finding{Kind::broken_invariant, "engine", actual_.broken};
-    // PHP releases variables in the order that it compiled them, and a script at shutdown sees which are left.
+    // PHP releases variables in the order that it compiled them, and a script at shutdown sees which are
+    // left.
     const bool shuts_down = op == Op::zv_end_request;
     const bool any_order =
         !capabilities_.ordered_destructors &&

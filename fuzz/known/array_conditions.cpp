@@ -13,18 +13,21 @@ bool has_loop_at_end(Array& array) {
   return std::ranges::any_of(array.marks, [&](const auto& mark) { return is_off_end(array, mark.second); });
 }
 
-bool has_loop_among_holes(Array& array) { return !array.marks.empty() && has(array, history::may_have_holes); }
+bool has_loop_among_holes(Array& array) {
+  return !array.marks.empty() && has(array, history::may_have_holes);
+}
 
 bool has_loop_at_start(Array& array) {
-  return std::ranges::any_of(array.marks,
-                             [&](const auto& mark) { return array.table.at(mark.second) == array.table.begin(); });
+  return std::ranges::any_of(
+      array.marks, [&](const auto& mark) { return array.table.at(mark.second) == array.table.begin(); });
 }
 
 }  // namespace
 
 void may_close_holes(Array& array, Holdings& holdings) {
   if (!has(array, history::may_have_holes)) return;
-  if (is_off_end(array, array.pointer) && !array.table.empty()) holdings.hold("holes-closed-with-pointer-off-end", &array);
+  if (is_off_end(array, array.pointer) && !array.table.empty())
+    holdings.hold("holes-closed-with-pointer-off-end", &array);
   if (has(array, history::pointer_on_hole)) holdings.hold("holes-closed-with-pointer-on-hole", &array);
   if (!array.marks.empty()) holdings.hold("holes-closed-under-loop", &array);
 }
@@ -67,7 +70,8 @@ void ArrayConditions::saw(Event event, Array& array, Array* other, oracle::Key k
 void ArrayConditions::separated(Array& source, Array& copy) {
   holdings_.used(source, false);
   holdings_.copied(source, copy);
-  if (!copy.table.empty() && is_off_end(copy, copy.pointer)) holdings_.hold("separated-with-pointer-off-end", &copy);
+  if (!copy.table.empty() && is_off_end(copy, copy.pointer))
+    holdings_.hold("separated-with-pointer-off-end", &copy);
   if (has(copy, history::pointer_on_hole)) holdings_.hold("separated-with-pointer-on-hole", &copy);
   if (has_loop_among_holes(copy)) holdings_.hold("separated-with-loop-among-holes", &copy);
 }
@@ -83,7 +87,8 @@ void ArrayConditions::inserting_integer(Array& array, std::int64_t key) {
     if (has(array, history::began_empty)) holdings_.hold("first-integer-key-is-negative-after-empty", &array);
   }
   // The rest is about lists: tables whose keys rise from 0, with or without gaps.
-  const oracle::Key last = array.table.empty() ? oracle::Key::of_integer(-1) : std::prev(array.table.end())->second.key;
+  const oracle::Key last =
+      array.table.empty() ? oracle::Key::of_integer(-1) : std::prev(array.table.end())->second.key;
   if (key < 0 || last.string != nullptr || key <= last.integer) return;
   if (key - 1 > last.integer) array.notes |= history::may_have_holes;
   if (array.next_key > 0 && key < array.next_key - 1) holdings_.hold("list-grows-below-next-key", &array);

@@ -45,7 +45,9 @@ void Matcher::next_statement() {
 
 void Matcher::suspect(const Difference& difference, const oracle::Array* array) {
   // A bulk operation meets one condition many times in a row.
-  const auto is_same = [&](const Suspect& each) { return each.difference == &difference && each.array == array; };
+  const auto is_same = [&](const Suspect& each) {
+    return each.difference == &difference && each.array == array;
+  };
   constexpr std::size_t recent = 8;
   if (std::ranges::none_of(std::span(suspects_).last(std::min(recent, suspects_.size())), is_same)) {
     suspects_.push_back({&difference, array});
@@ -77,7 +79,8 @@ void Matcher::copied(const oracle::Array& source, const oracle::Array& copy) {
 }
 
 std::string_view Matcher::fatal() const {
-  const auto found = std::ranges::find_if(suspects_, [](const Suspect& each) { return each.difference->is_fatal; });
+  const auto found =
+      std::ranges::find_if(suspects_, [](const Suspect& each) { return each.difference->is_fatal; });
   return found == suspects_.end() ? std::string_view{} : found->difference->name;
 }
 

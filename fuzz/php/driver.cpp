@@ -16,7 +16,8 @@ int LLVMFuzzerRunDriver(int* count, char*** arguments, int (*run)(const std::uin
 namespace zvfuzz {
 namespace {
 
-[[gnu::used, gnu::section("__libfuzzer_extra_counters")]] alignas(64) std::uint8_t state_counters[state_counter_count];
+[[gnu::used,
+  gnu::section("__libfuzzer_extra_counters")]] alignas(64) std::uint8_t state_counters[state_counter_count];
 
 // Never destroyed: libFuzzer may exit from a signal handler in the middle of a run.
 FuzzLoop* loop = nullptr;
@@ -25,7 +26,8 @@ FuzzLoop* loop = nullptr;
 
 void drive(Subject& subject, PhpVersion version, std::vector<char*> arguments) {
   Matcher matcher(version);
-  auto runner = std::make_unique<Runner>(subject, std::getenv(no_known_variable) == nullptr ? &matcher : nullptr);
+  auto runner =
+      std::make_unique<Runner>(subject, std::getenv(no_known_variable) == nullptr ? &matcher : nullptr);
   serve_if_asked(*runner);
   loop = new FuzzLoop(std::move(runner), {state_counters, LLVMFuzzerMutate, *find_profile("all")});
   int count = static_cast<int>(arguments.size());
@@ -41,12 +43,14 @@ void drive(Subject& subject, PhpVersion version, std::vector<char*> arguments) {
 
 extern "C" {
 
-std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::size_t max_size, unsigned seed) {
+std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::size_t max_size,
+                                    unsigned seed) {
   return zvfuzz::loop->mutate({data, max_size}, size, seed);
 }
 
-std::size_t LLVMFuzzerCustomCrossOver(const std::uint8_t* first, std::size_t first_size, const std::uint8_t* second,
-                                      std::size_t second_size, std::uint8_t* out, std::size_t max_size, unsigned seed) {
+std::size_t LLVMFuzzerCustomCrossOver(const std::uint8_t* first, std::size_t first_size,
+                                      const std::uint8_t* second, std::size_t second_size, std::uint8_t* out,
+                                      std::size_t max_size, unsigned seed) {
   return zvfuzz::loop->cross_over({first, first_size}, {second, second_size}, {out, max_size}, seed);
 }
 }

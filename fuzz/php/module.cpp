@@ -1,4 +1,5 @@
-// The extension that turns a stock `php` into a fuzz target. It takes over where PHP would compile its script.
+// The extension that turns a stock `php` into a fuzz target. It takes over where PHP would compile its
+// script.
 #include <SAPI.h>
 
 #include <cstdio>

@@ -5,7 +5,8 @@ extern "C" {
 
 // This library comes before ASan's, which ASan would refuse. Leaks are counted per input instead of at exit.
 const char* __asan_default_options() {
-  return "verify_asan_link_order=0:detect_leaks=0:malloc_context_size=0:quarantine_size_mb=8:allocator_release_to_os_interval_ms=-1";
+  return "verify_asan_link_order=0:detect_leaks=0:malloc_context_size=0:quarantine_size_mb=8:allocator_"
+         "release_to_os_interval_ms=-1";
 }
 
 // PHP loads extensions with RTLD_DEEPBIND, which would give them libc's malloc in place of ASan's.

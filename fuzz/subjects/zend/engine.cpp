@@ -55,7 +55,8 @@ void take_over_engine() {
   sapi_module.ub_write = [](const char* /*text*/, std::size_t size) { return size; };
   report_error = zend_error_cb;
   zend_error_cb = [](int type, auto... details) {
-    if ((type & (E_ERROR | E_CORE_ERROR | E_COMPILE_ERROR | E_RECOVERABLE_ERROR | E_PARSE)) != 0) report_error(type, details...);
+    if ((type & (E_ERROR | E_CORE_ERROR | E_COMPILE_ERROR | E_RECOVERABLE_ERROR | E_PARSE)) != 0)
+      report_error(type, details...);
   };
 }
 
@@ -93,7 +94,8 @@ bool run(zend_op_array* code, zend_array* variables, zend_object* self) {
   const bool tracking = heap().track(false);  // the code's run-time cache outlives the input
   const std::uint32_t kind =
       ZEND_CALL_TOP_CODE | ZEND_CALL_HAS_SYMBOL_TABLE | (self != nullptr ? ZEND_CALL_HAS_THIS : 0);
-  zend_execute_data* frame = zend_vm_stack_push_call_frame(kind, reinterpret_cast<zend_function*>(code), 0, self);
+  zend_execute_data* frame =
+      zend_vm_stack_push_call_frame(kind, reinterpret_cast<zend_function*>(code), 0, self);
   frame->symbol_table = variables;
   zend_init_code_execute_data(frame, code, nullptr);
   heap().track(tracking);

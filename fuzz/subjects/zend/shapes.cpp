@@ -3,7 +3,8 @@
 
 namespace zvfuzz::zend {
 
-zend_op_array* Shapes::code_for(const Statement& statement, bool is_observed, std::vector<const Scalar*>& literals) {
+zend_op_array* Shapes::code_for(const Statement& statement, bool is_observed,
+                                std::vector<const Scalar*>& literals) {
   // The call also has the value computed before the target is touched, as the oracle does.
   result_function = is_observed || statement.store != Store::discard ? "zv_result" : "";
   literals_ = &literals;

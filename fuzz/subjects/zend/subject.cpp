@@ -1,7 +1,8 @@
 // Runs statements in the VM, and many inputs in one request.
 //
-// Starting a request costs as much as several inputs, so between inputs the engine is only put back as it was.
-// A request ends when that fails, when the shapes grow many, or to tell a leak from something that PHP keeps.
+// Starting a request costs as much as several inputs, so between inputs the engine is only put back as it
+// was. A request ends when that fails, when the shapes grow many, or to tell a leak from something that PHP
+// keeps.
 #include "fuzz/subjects/zend/subject.hpp"
 
 #include <algorithm>
@@ -73,7 +74,8 @@ class ZendSubject final : public Subject, private Session {
 
   void execute(const Statement& statement, Observation& observation) override {
     executed_.push_back(&statement);
-    if (const zend_array* table = variables_.table_reached_by(statement)) observation.table = table_state(table);
+    if (const zend_array* table = variables_.table_reached_by(statement))
+      observation.table = table_state(table);
     observe(observation, [&] { step(statement); });
   }
 
@@ -207,7 +209,8 @@ class ZendSubject final : public Subject, private Session {
 
   void drop_handles() {
     static const std::string source = "zv_drop_handles();";
-    if (variables_.has_cursors() || std::ranges::any_of(held, [](const zval& each) { return !Z_ISUNDEF(each); })) {
+    if (variables_.has_cursors() ||
+        std::ranges::any_of(held, [](const zval& each) { return !Z_ISUNDEF(each); })) {
       run(shapes_.code_for(source), variables_.active(), nullptr);
     }
   }
@@ -219,7 +222,8 @@ class ZendSubject final : public Subject, private Session {
     zend_call_destructors();
     drop_handles();
     variables_.drop_globals();
-    // The shutdown lets go of an object without freeing it or telling the collector, as all go with the store.
+    // The shutdown lets go of an object without freeing it or telling the collector, as all go with the
+    // store.
     for_each_object([](zend_object* object) {
       GC_ADDREF(object);
       OBJ_RELEASE(object);

@@ -55,7 +55,9 @@ struct TrackedHeap::Index : boost::unordered_flat_map<const void*, std::size_t> 
 TrackedHeap::TrackedHeap() : index_(std::make_unique<Index>()) {}
 TrackedHeap::~TrackedHeap() = default;
 
-void* TrackedHeap::allocate(std::size_t size) { return tracking_ ? allocate_tracked(size) : std::malloc(size); }
+void* TrackedHeap::allocate(std::size_t size) {
+  return tracking_ ? allocate_tracked(size) : std::malloc(size);
+}
 
 void* TrackedHeap::allocate_tracked(std::size_t size) {
   size = (size + sizeof(Word) - 1) & ~(sizeof(Word) - 1);  // Zend relies on whole words

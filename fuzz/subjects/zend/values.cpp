@@ -167,7 +167,8 @@ BlockFacts describe(Cell block, HeapReport& report) {
 
 bool is_array_block(const TrackedHeap::Block& block) {
   const auto* table = reinterpret_cast<const zend_array*>(block.address);
-  return block.size == sizeof(zend_array) && GC_TYPE(table) == IS_ARRAY && table->pDestructor == ZVAL_PTR_DTOR;
+  return block.size == sizeof(zend_array) && GC_TYPE(table) == IS_ARRAY &&
+         table->pDestructor == ZVAL_PTR_DTOR;
 }
 
 }  // namespace zvfuzz::zend

@@ -13,7 +13,9 @@ zval* library_state(std::string_view name) {
   return zend_read_static_property(holder, name.data(), name.size(), false);
 }
 
-const zval* referent(const zval* value) { return value != nullptr && Z_ISREF_P(value) ? Z_REFVAL_P(value) : value; }
+const zval* referent(const zval* value) {
+  return value != nullptr && Z_ISREF_P(value) ? Z_REFVAL_P(value) : value;
+}
 
 const zend_array* as_array(const zval* value) {
   value = referent(value);
@@ -83,7 +85,8 @@ zend_object* Variables::loop(std::size_t cursor) const {
 void Variables::report_roots(HeapReport& report) const {
   std::uint32_t depth = 0;
   report.root(RootKind::variables, depth++, Cell::of_block(Type::array, &EG(symbol_table)));
-  for (const zend_array* call : calls_) report.root(RootKind::variables, depth++, Cell::of_block(Type::array, call));
+  for (const zend_array* call : calls_)
+    report.root(RootKind::variables, depth++, Cell::of_block(Type::array, call));
   for (std::uint32_t cursor = 0; cursor < handle_count; ++cursor) {
     if (zend_object* generator = loop(cursor)) report_loop(generator, cursor, report);
     const zval* element = zend_hash_index_find(Z_ARR_P(elements_), cursor);
