@@ -30,3 +30,25 @@ install_packages() {
     exit 2
   fi
 }
+
+# For CMAKE_PREFIX_PATH. It exists only if install_boost had to unpack the headers.
+boost_prefix=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)/build/boost/usr
+
+# Debian's versions of Boost exclude each other, so beside another one the headers are only unpacked.
+install_boost() {
+  local package=libboost1.81-dev folder=${boost_prefix%/usr}
+  if ! command -v apt-get >/dev/null || [[ ! -e /usr/include/boost/version.hpp ]] || is_installed "$package"; then
+    install_packages "$package"
+  elif [[ ! -d $boost_prefix ]]; then
+    echo "Another version of Boost is installed and stays. Unpacking $package into $folder" >&2
+    rm -rf "$folder"
+    mkdir -p "$folder"
+    (
+      cd "$folder" &&
+        { apt-get -qq download "$package" || { as_root apt-get -qq update && apt-get -qq download "$package"; }; } &&
+        dpkg-deb --extract ./*.deb unpacked &&
+        mv unpacked/usr usr &&
+        rm -r unpacked ./*.deb
+    ) >&2 || exit 2
+  fi
+}

@@ -42,12 +42,8 @@ fs::path build_folder() { return ZVFUZZ_BINARY_DIR; }
 
 void build(const std::string& target) {
   const Descriptor turn = lock_folder(build_folder());
-  const auto ninja = [&](const char* option) {
-    return run_to_end({ZVFUZZ_NINJA, {"-C", build_folder(), option, target}});
-  };
-  if (ninja("-n").output.find("no work to do") != std::string::npos) return;
-  note(fmt::format("Building {}...", target));
-  const Completed built = ninja("--quiet");
+  const Completed built = run_to_end({ZVFUZZ_NINJA, {"-C", build_folder(), "--quiet", target}},
+                                     fmt::format("Building {}...", target));
   if (built.status != 0) {
     throw std::runtime_error(fmt::format("cannot build {}:\n{}", target, last_lines(built.output)));
   }

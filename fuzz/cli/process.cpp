@@ -15,6 +15,7 @@
 #include <mutex>
 
 #include "fuzz/cli/console.hpp"
+#include "fuzz/cli/stopwatch.hpp"
 
 namespace zvfuzz {
 namespace bp = boost::process;
@@ -68,11 +69,13 @@ int Child::wait() {
   return status;
 }
 
-Completed run_to_end(const Command& command) {
+Completed run_to_end(const Command& command, std::string if_slow) {
+  const Stopwatch running;
   Child child(command);
   Completed completed;
   while (child.read_output(completed.output)) {
     if (interrupted()) throw std::runtime_error("interrupted");
+    if (!if_slow.empty() && running.seconds() > 1) note(std::exchange(if_slow, {}));
   }
   completed.status = child.wait();
   return completed;

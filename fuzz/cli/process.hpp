@@ -45,8 +45,8 @@ struct Completed {
   std::string output;
 };
 
-// Throws if the user interrupts it.
-Completed run_to_end(const Command& command);
+// Notes `if_slow`, if there is one, once the user would wonder. Throws if the user interrupts it.
+Completed run_to_end(const Command& command, std::string if_slow = {});
 
 // Replaces this process, so the command has the terminal and gives the exit status.
 [[noreturn]] void become(const Command& command);

@@ -22,11 +22,13 @@ bool same_symptom(const Finding& wanted, const std::optional<Finding>& found) {
   return found && found->kind == wanted.kind && found->topic == wanted.topic;
 }
 
-// Waiting out the full limit for every candidate that hangs would take minutes.
-double candidate_limit(const Failure& failure) {
-  constexpr double shortest = 0.15;
-  if (failure.finding.kind == Kind::hang) return shortest;
-  return std::clamp(4 * failure.verdict.cpu_seconds, shortest, hang_seconds);
+// Waiting out the full limit for every candidate that hangs would take minutes. So they get a few times what
+// the program needs, or needs to reach its hang, and only the result is confirmed at length.
+double candidate_limit(Replay& replay, const Failure& failure) {
+  constexpr double shortest = 0.05;
+  const bool hangs = failure.finding.kind == Kind::hang;
+  const double needed = hangs ? replay.run(failure.sound_prefix()).cpu_seconds : failure.verdict.cpu_seconds;
+  return std::clamp(4 * needed, shortest, hang_seconds);
 }
 
 }  // namespace
@@ -34,6 +36,12 @@ double candidate_limit(const Failure& failure) {
 Program Failure::prefix() const {
   Program result = program;
   result.statements.resize(std::min(finding.statement + 1, program.statements.size()));
+  return result;
+}
+
+Program Failure::sound_prefix() const {
+  Program result = program;
+  result.statements.resize(finding.statement);
   return result;
 }
 
@@ -71,8 +79,8 @@ Verdict Replay::diagnose(const Program& program, double cpu_limit) {
 }
 
 Failure Replay::minimise(Failure failure, Keep keep, const std::function<bool()>& give_up) {
+  const double limit = candidate_limit(*this, failure);
   const auto still_fails = [&](const Program& candidate) {
-    const double limit = candidate_limit(failure);
     if (give_up() || !same_symptom(failure.finding, run(candidate, limit).result.finding)) return false;
     if (keep == Keep::symptom) return true;
     const std::optional<Failure> diagnosed = as_failure(candidate, diagnose(candidate, limit));
@@ -93,7 +101,10 @@ Failure Replay::minimise(Failure failure, Keep keep, const std::function<bool()>
 std::string sanitizer_report(const Engine& engine, const Failure& failure) {
   const bool was_stopped = failure.finding.kind == Kind::hang || failure.finding.kind == Kind::out_of_memory;
   if (failure.verdict.report.empty() && !was_stopped) return {};
-  const std::string report = Replay(engine, true).run(failure.prefix()).report;
+  Replay replay(engine, true);
+  const double limit =
+      failure.finding.kind == Kind::hang ? 2 * candidate_limit(replay, failure) : hang_seconds;
+  const std::string report = replay.run(failure.prefix(), limit).report;
   return report.empty() ? failure.verdict.report : report;
 }
 

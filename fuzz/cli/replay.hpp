@@ -15,8 +15,9 @@ struct Failure {
   Finding finding;
   Verdict verdict{};
 
-  // The program up to its guilty statement.
+  // The program up to its guilty statement, with it and without.
   [[nodiscard]] Program prefix() const;
+  [[nodiscard]] Program sound_prefix() const;
   [[nodiscard]] std::string signature() const;
 };
 

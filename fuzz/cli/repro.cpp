@@ -156,7 +156,7 @@ class Reproduction {
 
   void report(const Engine& engine, const Input& input, const Failure& failure) const {
     std::vector<Row> rows;
-    if (!failure.verdict.report.empty() && !options_.report) {
+    if (!failure.verdict.report.empty() && !options_.report && !options_.debug) {
       rows.push_back({"stack", command_on("repro --report", engine, input.file)});
     }
     if (!is_text_file(input.file)) rows.push_back({"shrink", command_on("min", engine, input.file)});
@@ -235,12 +235,8 @@ Status evaluate_file(const std::string& file) {
   Replay replay{Engine()};
   Verdict verdict = replay.diagnose(input.program());
   const std::optional<Failure> failure = as_failure(input.program(), verdict);
-  if (failure) {
-    // A crash takes its output with it, so this comes from the statements that pass.
-    Program sound = input.program();
-    sound.statements.resize(failure->finding.statement);
-    verdict = replay.run(sound);
-  }
+  // A crash takes its output with it, so that comes from the statements that pass.
+  if (failure) verdict = replay.run(failure->sound_prefix());
   put(::isatty(STDOUT_FILENO) != 0 ? printable(verdict.output) : verdict.output);
   for (const Remark& remark : verdict.remarks) {
     if (remark.outcome == Outcome::error)

@@ -11,8 +11,6 @@ MAX_ELEMENTS = 50
 MAX_DEPTH = 4
 UNDEF, INT, DOUBLE, STRING, ARRAY, OBJECT, RESOURCE, REFERENCE = 0, 4, 5, 8, 9, 10, 11, 12
 CONSTANTS = ["undef", "null", "false", "true"]
-HASHED = 1 << 5  # zv::detail::flag::hashed
-STRING_BIT = 1 << 31  # zv::detail::string_bit
 
 
 def view(address: gdb.Value, name: str) -> gdb.Value:
@@ -22,18 +20,20 @@ def view(address: gdb.Value, name: str) -> gdb.Value:
 def quoted(block: gdb.Value) -> str:
     string = view(block, "StringData")
     length = int(string["length"])
-    data = bytes(gdb.selected_inferior().read_memory(int(string + 1), min(length, MAX_BYTES))) if length else b""
+    data = bytes(gdb.selected_inferior().read_memory(int(string + 1), min(length, MAX_BYTES) + 1))[:-1]
     text = "".join(chr(b) if 32 <= b < 127 and chr(b) not in '"\\' else f"\\x{b:02X}" for b in data)
     return f'"{text}"' + ("..." if length > MAX_BYTES else "")
 
 
 def elements(block: gdb.Value) -> Iterator[tuple[str, gdb.Value]]:
     array = view(block, "ArrayData")
+    is_hashed = int(array["info"]) & int(gdb.parse_and_eval("zv::detail::flag::hashed"))
+    string_bit = int(gdb.parse_and_eval("zv::detail::string_bit"))
     for slot in range(int(array["used"])):
-        if int(array["info"]) & HASHED:
+        if is_hashed:
             entry = view(array["slots"], "Entry")[slot]
             value = entry["value"]
-            key = quoted(entry["string"]) if int(value["spare"]) & STRING_BIT else str(int(entry["integer"]))
+            key = quoted(entry["string"]) if int(value["spare"]) & string_bit else str(int(entry["integer"]))
         else:
             key, value = str(slot), array["slots"].cast(gdb.lookup_type("zv::Zval").pointer())[slot]
         if int(value["tag"]) != UNDEF:
