@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks the formatting and lints the C++, shell and Python. It needs a configured build/.
+# Checks the formatting and lints the C++, shell, workflows and Python. It needs a configured build/.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 source ci/packages.sh
@@ -18,6 +18,12 @@ on_files() {
 
 on_files '*.cpp' '*.hpp' '*.c' '*.h' -- clang-format-19 --dry-run --Werror
 on_files '*.sh' .ci/run -- shellcheck --external-sources
+install_from_conda actionlint "$PWD/build/actionlint"
+if [[ -x build/actionlint/bin/actionlint ]]; then
+  build/actionlint/bin/actionlint
+else
+  echo "The workflows are not checked: actionlint comes from conda-forge, and there is no micromamba." >&2
+fi
 on_files '*.py' -- flake8 --max-line-length 110
 on_files '*.py' -- mypy --strict --ignore-missing-imports --cache-dir build/mypy
 

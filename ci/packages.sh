@@ -52,3 +52,11 @@ install_boost() {
     ) >&2 || exit 2
   fi
 }
+
+# install_from_conda PACKAGE PREFIX: installs it from conda-forge, unless it is there or micromamba is not.
+install_from_conda() {
+  if [[ ! -d $2/bin ]] && command -v micromamba >/dev/null; then
+    echo "Installing $1 from conda-forge into $2" >&2
+    micromamba create --yes --quiet --prefix "$2" --channel conda-forge "$1" >&2
+  fi
+}

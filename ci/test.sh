@@ -7,12 +7,7 @@ source ci/packages.sh
 install_packages g++ gdb php-cli php-dev
 
 # The model follows this version of PHP. Without it, the tests that compare against it are skipped.
-model_php=8.5.9
-prefix=$PWD/build/php-$model_php
-if [[ ! -x $prefix/bin/php ]] && command -v micromamba >/dev/null; then
-  echo "Installing PHP $model_php from conda-forge into $prefix" >&2
-  micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge "php=$model_php" >&2
-fi
+install_from_conda php=8.5.9 "$PWD/build/php-8.5.9"
 
 ci/build.sh tests
 ctest --test-dir build --parallel "$(nproc)" --output-on-failure --no-tests=error --timeout 600 "$@"

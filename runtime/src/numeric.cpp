@@ -3,7 +3,9 @@
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
+#include <cstdlib>
 #include <limits>
+#include <string>
 #include <zv/numeric.hpp>
 
 namespace zv {
@@ -73,6 +75,14 @@ Decimal take_decimal(std::string_view& text) {
   return decimal;
 }
 
+#if defined(_LIBCPP_VERSION) && _LIBCPP_VERSION < 200000
+// This libc++ has no from_chars for floats. Without a decimal point, strtod does not depend on the locale.
+double float_value(const Decimal& decimal) {
+  const std::string exponent = std::to_string(decimal.exponent - std::ssize(decimal.fraction));
+  const std::string digits = std::string("0").append(decimal.integer).append(decimal.fraction);
+  return std::strtod((digits + 'e' + exponent).c_str(), nullptr);
+}
+#else
 // from_chars reports "too large" and "too small" alike, so the position of the first digit tells them apart.
 double out_of_range_value(Decimal decimal) {
   const std::int64_t position = decimal.integer.empty() ? -std::ssize(take_while(decimal.fraction, is_zero))
@@ -85,6 +95,7 @@ double float_value(const Decimal& decimal) {
   const auto result = std::from_chars(decimal.text.data(), decimal.text.data() + decimal.text.size(), value);
   return result.ec == std::errc() ? value : out_of_range_value(decimal);
 }
+#endif
 
 // The value of at most 19 digits, which cannot overflow; the largest value for more.
 std::uint64_t magnitude_of(std::string_view digits) {
