@@ -12,9 +12,3 @@ target_include_directories(zv_runtime PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_
 if(ZV_PORTABLE)
   target_compile_definitions(zv_runtime PUBLIC ZV_PORTABLE)
 endif()
-
-include(GNUInstallDirs)
-install(TARGETS zv_runtime EXPORT zv COMPONENT runtime)
-install(DIRECTORY include/zv TYPE INCLUDE COMPONENT runtime)
-install(EXPORT zv NAMESPACE zv:: FILE zv-config.cmake DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/zv"
-        COMPONENT runtime)

@@ -3,7 +3,7 @@
 
 #include <tsl/ordered_map.h>
 
-#include "fuzz/subjects/flat_subject.hpp"
+#include <zvfuzz/ordered_map.hpp>
 
 class TslAdapter : public zvfuzz::OrderedMap {
  public:
@@ -20,6 +20,10 @@ class TslAdapter : public zvfuzz::OrderedMap {
 
   void for_each(const Visit& visit) const override {
     for (const auto& [key, value] : map_) visit(key, value);
+  }
+
+  [[nodiscard]] std::unique_ptr<OrderedMap> copy() const override {
+    return std::make_unique<TslAdapter>(*this);
   }
 
   void reserve(std::size_t count) override { map_.reserve(count); }

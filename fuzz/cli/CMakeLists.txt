@@ -2,10 +2,14 @@ find_package(Boost 1.81 REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(Threads REQUIRED)
 find_program(ZVFUZZ_SYMBOLIZER NAMES llvm-symbolizer-19 llvm-symbolizer REQUIRED)
+string(REGEX REPLACE ".*llvm-symbolizer" "" llvm_suffix "${ZVFUZZ_SYMBOLIZER}")
 
 add_executable(zvfuzz
   console.cpp
   corpus.cpp
+  coverage/cov.cpp
+  coverage/html.cpp
+  coverage/lcov.cpp
   engine.cpp
   faults.cpp
   files.cpp
@@ -18,6 +22,10 @@ add_executable(zvfuzz
   process.cpp
   replay.cpp
   report.cpp
+  reports/junit.cpp
+  reports/markdown.cpp
+  reports/reports.cpp
+  reports/sarif.cpp
   repro.cpp
   results.cpp
   results_json.cpp
@@ -29,6 +37,7 @@ target_compile_definitions(zvfuzz PRIVATE
   BOOST_PROCESS_USE_STD_FS
   ZVFUZZ_ASAN_LIBRARY="libclang_rt.asan-${CMAKE_SYSTEM_PROCESSOR}.so"
   ZVFUZZ_BINARY_DIR="${PROJECT_BINARY_DIR}"
+  ZVFUZZ_LLVM_SUFFIX="${llvm_suffix}"
   ZVFUZZ_NINJA="${CMAKE_MAKE_PROGRAM}"
   ZVFUZZ_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   ZVFUZZ_SYMBOLIZER="${ZVFUZZ_SYMBOLIZER}"

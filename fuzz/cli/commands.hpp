@@ -16,6 +16,14 @@ struct EngineOptions {
   std::string fault;
   std::string php;
   bool no_known = false;
+  std::string table{};
+};
+
+// Where to write each report for a CI service; empty for none.
+struct ReportFiles {
+  std::string junit;
+  std::string sarif;
+  std::string markdown;
 };
 
 struct CorpusOptions {
@@ -31,6 +39,7 @@ struct RunOptions : CorpusOptions {
   std::string ignore;
   bool no_seeds = false;
   bool json = false;
+  ReportFiles reports;
 };
 
 struct ReproOptions {
@@ -38,6 +47,7 @@ struct ReproOptions {
   EngineOptions engine;
   bool report = false;
   bool debug = false;
+  ReportFiles reports;
 };
 
 struct MinOptions {
@@ -59,7 +69,7 @@ struct FaultsOptions {
 
 Status list_targets(const CorpusOptions& options);
 Status report_coverage(const CorpusOptions& options);
-Status prune_corpus(const CorpusOptions& options);
+Status prune_corpus(const CorpusOptions& options, const EngineOptions& subject);
 Status run_targets(const RunOptions& options);
 Status reproduce(const ReproOptions& options);
 Status minimise_file(const MinOptions& options);

@@ -1,4 +1,4 @@
-// The commands about the grown corpus: `targets`, `cov` and `prune`.
+// The commands about the grown corpus: `targets` and `prune`.
 #include <fmt/format.h>
 
 #include <set>
@@ -52,26 +52,14 @@ Status list_targets(const CorpusOptions& options) {
   return Status::clean;
 }
 
-Status report_coverage(const CorpusOptions& options) {
-  const Engine engine;
-  Command script{source_folder() / "ci" / "coverage.sh"};
-  for (const std::string& target : engine.targets(options.targets)) {
-    const fs::path corpus = engine.corpus(options.work, target);
-    if (!files_in(corpus).empty()) script.arguments.push_back(fs::absolute(corpus));
-  }
-  if (script.arguments.empty())
-    throw std::runtime_error(options.work + " holds no corpus; `zvfuzz run` grows one");
-  become(script);
-}
-
-Status prune_corpus(const CorpusOptions& options) {
-  const Engine engine;
+Status prune_corpus(const CorpusOptions& options, const EngineOptions& subject) {
+  const Engine engine = choose_engine(subject);
   std::vector<std::string> targets = engine.targets(options.targets);
   std::erase_if(targets, [&](const std::string& target) {
     return files_in(engine.corpus(options.work, target)).empty();
   });
   if (targets.empty()) throw std::runtime_error(options.work + " holds no corpus; `zvfuzz run` grows one");
-  const Scratch scratch(options.work);
+  const Scratch scratch(options.work / engine.folder);
   for (const std::string& target : targets)
     prune(engine, target, engine.corpus(options.work, target), scratch);
   if (std::ranges::none_of(files_in(scratch.path()), [](const fs::path& file) {

@@ -9,9 +9,13 @@
 #include "fuzz/cli/php.hpp"
 #include "fuzz/program/profiles.hpp"
 #include "fuzz/targets/totals.hpp"
+#include "fuzz/triage/protocol.hpp"
 
 namespace zvfuzz {
 namespace {
+
+fs::path prefix() { return fs::read_symlink("/proc/self/exe").parent_path().parent_path(); }
+bool is_installed() { return fs::exists(prefix() / "share" / "zvfuzz"); }
 
 Fault read_fault(const fs::path& patch) {
   Fault fault{patch.stem()};
@@ -27,20 +31,38 @@ Fault read_fault(const fs::path& patch) {
   return fault;
 }
 
+fs::path binary_of(const fs::path& fault) {
+  return (is_installed() ? prefix() / "lib" / "zvfuzz" : build_folder()) / "faults" / fault / "zvfuzz-target";
+}
+
 Engine faulty_runtime(const Fault& fault) {
   build("fault-" + fault.name);
-  return {.executable = build_folder() / "faults" / fault.name / "zvfuzz-target",
+  return {.executable = binary_of(fault.name),
           .folder = fs::path("faults") / fault.name,
           .flags = fmt::format("--fault {} ", shell_word(fault.name)),
           .default_targets = {fault.target}};
 }
 
+Engine own_table(const fs::path& binary) {
+  // Any other program would be started as a replay worker, and might wait for ever.
+  if (read_file(binary).find(worker_variable) == std::string::npos) {
+    throw std::runtime_error(binary.string() + " was not built by zvfuzz_add_table; see docs/own-table.md");
+  }
+  return {.executable = fs::absolute(binary),
+          .folder = "tables" / binary.filename(),
+          .flags = fmt::format("--table {} ", shell_word(binary.string())),
+          .default_targets = {"table"}};
+}
+
 }  // namespace
 
-fs::path source_folder() { return ZVFUZZ_SOURCE_DIR; }
-fs::path build_folder() { return ZVFUZZ_BINARY_DIR; }
+fs::path source_folder() { return is_installed() ? prefix() / "share" / "zvfuzz" : ZVFUZZ_SOURCE_DIR; }
+fs::path build_folder() { return is_installed() ? prefix() : ZVFUZZ_BINARY_DIR; }
+
+fs::path llvm_tool(std::string_view name) { return fmt::format("{}{}", name, ZVFUZZ_LLVM_SUFFIX); }
 
 void build(const std::string& target) {
+  if (is_installed()) return;
   const Descriptor turn = lock_folder(build_folder());
   const Completed built = run_to_end({ZVFUZZ_NINJA, {"-C", build_folder(), "--quiet", target}},
                                      fmt::format("Building {}...", target));
@@ -84,13 +106,15 @@ std::vector<std::string> Engine::targets(std::span<const std::string> names) con
 Engine choose_engine(const EngineOptions& options) {
   if (!options.fault.empty()) return faulty_runtime(find_fault(options.fault));
   if (!options.php.empty()) return php_engine(options);
+  if (!options.table.empty()) return own_table(options.table);
   return {};
 }
 
 std::vector<Fault> seeded_faults() {
   std::vector<Fault> faults;
   for (const fs::path& file : files_in(source_folder() / "fuzz" / "faults")) {
-    if (file.extension() == ".patch") faults.push_back(read_fault(file));
+    const bool can_run = !is_installed() || fs::exists(binary_of(file.stem()));
+    if (file.extension() == ".patch" && can_run) faults.push_back(read_fault(file));
   }
   return faults;
 }
@@ -99,7 +123,8 @@ Fault find_fault(const std::string& name) {
   for (const Fault& fault : seeded_faults()) {
     if (fault.name == name) return fault;
   }
-  throw std::runtime_error(fmt::format("unknown fault '{}'; `zvfuzz faults --list` names them", name));
+  throw std::runtime_error(fmt::format("unknown fault '{}'; `zvfuzz faults --list` names them{}", name,
+                                       is_installed() ? ", and a checkout has more" : ""));
 }
 
 }  // namespace zvfuzz

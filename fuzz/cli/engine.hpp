@@ -11,11 +11,15 @@
 
 namespace zvfuzz {
 
-// The project's checkout and its build folder.
+// The project's checkout and its build folder. In an installation, which may be moved and is read-only, they
+// are PREFIX/share/zvfuzz and PREFIX.
 fs::path source_folder();
 fs::path build_folder();
-// Brings a CMake target up to date, after any build that another zvfuzz is making.
+// Brings a CMake target up to date, after any build that another zvfuzz is making. An installation has
+// nothing to build.
 void build(const std::string& target);
+// Such as llvm-cov, of the compiler's version.
+fs::path llvm_tool(std::string_view name);
 
 struct Engine {
   // A libFuzzer binary with a replay worker, for every target. If empty, each has its own, beside zvfuzz.

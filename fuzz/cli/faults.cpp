@@ -127,7 +127,7 @@ std::vector<FaultResult> hunt_all(const FaultsOptions& options, const std::vecto
 Status hunt_faults(const FaultsOptions& options) {
   std::vector<Fault> faults = options.names.empty() ? seeded_faults() : std::vector<Fault>();
   for (const std::string& name : options.names) faults.push_back(find_fault(name));
-  if (faults.empty()) throw std::runtime_error("fuzz/faults/ holds no patches");
+  if (faults.empty()) throw std::runtime_error("there are no seeded faults here; a checkout has them");
   if (options.list) {
     list(faults);
     return Status::clean;

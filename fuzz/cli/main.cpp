@@ -61,6 +61,15 @@ class CommandLine {
                                  ->type_name("PHP_CONFIG")
                                  ->excludes(fault);
     command.add_flag("--no-known", engine.no_known, "Report that PHP's known bugs too")->needs(php);
+    command.add_option("--table", engine.table, "Test your own ordered map, built by zvfuzz_add_table")
+        ->type_name("BINARY")
+        ->excludes(fault, php);
+  }
+
+  static void add_reports(CLI::App& command, ReportFiles& files) {
+    command.add_option("--junit", files.junit, "Also write the results as JUnit XML")->type_name("FILE");
+    command.add_option("--sarif", files.sarif, "Also write them as SARIF")->type_name("FILE");
+    command.add_option("--markdown", files.markdown, "Also write a summary in Markdown")->type_name("FILE");
   }
 
   static void add_work(CLI::App& command, std::string& work) {
@@ -101,6 +110,7 @@ class CommandLine {
         ->type_name("FILE");
     add_engine(command, run_.engine);
     command.add_flag("--json", run_.json, "Print the summary as JSON");
+    add_reports(command, run_.reports);
   }
 
   void add_repro() {
@@ -113,6 +123,7 @@ class CommandLine {
     command.add_flag("--report", repro_.report, "Print the sanitizer's symbolised report too");
     command.add_flag("--debug", repro_.debug, "Open GDB just before the guilty statement");
     add_engine(command, repro_.engine);
+    add_reports(command, repro_.reports);
   }
 
   void add_min() {
@@ -145,14 +156,19 @@ class CommandLine {
     add_work(add("targets", "List the targets, what each is for, and where its corpus is", "  zvfuzz targets",
                  [this] { return list_targets(corpus_); }),
              corpus_.work);
-    for (CLI::App* const command :
-         {&add("cov", "Report how much of the runtime the corpus covers", "  zvfuzz cov table",
-               [this] { return report_coverage(corpus_); }),
-          &add("prune", "Drop the inputs that add no coverage from the grown corpus", "  zvfuzz prune",
-               [this] { return prune_corpus(corpus_); })}) {
+    CLI::App& cov = add("cov", "Report how much of the runtime the corpus covers, as a table and as HTML",
+                        "  zvfuzz cov\n"
+                        "  zvfuzz cov table iterate",
+                        [this] { return report_coverage(corpus_); });
+    CLI::App& prune = add("prune", "Drop the inputs that add no coverage from the grown corpus",
+                          "  zvfuzz prune\n"
+                          "  zvfuzz prune table --php php-config",
+                          [this] { return prune_corpus(corpus_, pruned_); });
+    for (CLI::App* const command : {&cov, &prune}) {
       command->add_option("TARGET", corpus_.targets, "By default all of them");
       add_work(*command, corpus_.work);
     }
+    add_engine(prune, pruned_);
   }
 
   void add_faults() {
@@ -178,6 +194,7 @@ class CommandLine {
   ReproOptions repro_;
   MinOptions min_;
   CorpusOptions corpus_;
+  EngineOptions pruned_;
   FaultsOptions faults_;
   std::string file_;
   std::string format_ = "php";

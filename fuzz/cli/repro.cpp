@@ -4,6 +4,8 @@
 
 #include "fuzz/cli/console.hpp"
 #include "fuzz/cli/report.hpp"
+#include "fuzz/cli/reports/reports.hpp"
+#include "fuzz/cli/stopwatch.hpp"
 #include "fuzz/export/export.hpp"
 #include "fuzz/program/codec.hpp"
 #include "fuzz/program/fixtures.hpp"
@@ -98,6 +100,14 @@ std::string explain_input(const Input& input, const Failure& failure, std::vecto
   return explain(failure, rows);
 }
 
+ReportedFinding for_reports(const Input& input, const Failure& failure) {
+  const Finding& finding = failure.finding;
+  ReportedFinding reported{std::string(name(finding.kind)), failure.signature(), finding.message,
+                           explain_input(input, failure), input.file};
+  reported.blame(input.source, finding.statement);
+  return reported;
+}
+
 [[noreturn]] void debug(const Engine& engine, const Input& input, const Failure& failure) {
   Command target = engine.command();
   target.environment[debug_variable] = fmt::format("{}:{}", failure.finding.statement, input.file.string());
@@ -123,24 +133,28 @@ class Reproduction {
     Replay replay(engine);
     for (std::size_t index = 0; index < files_.size(); ++index) {
       show_progress(fmt::format("{} of {}", index, counted(files_.size(), "input")));
+      checks_.items.push_back({files_[index]});
+      const Stopwatch replaying;
       try {
         replay_one(engine, replay, Input(files_[index]));
       } catch (const InputError& error) {
         complain(error);
-        ++refused_;
+        checks_.items.back().error = error.what();
       }
+      checks_.items.back().seconds = replaying.seconds();
     }
     show_progress("");
-    if (files_.size() > 1 || failed_ + refused_ == 0) put(summary());
-    if (refused_ > 0) return Status::trouble;
-    return failed_ > 0 ? Status::finding : Status::clean;
+    if (files_.size() > 1 || checks_.findings() + checks_.errors() == 0) put(summary());
+    write_reports(options_.reports, checks_);
+    if (checks_.errors() > 0) return Status::trouble;
+    return checks_.findings() > 0 ? Status::finding : Status::clean;
   }
 
  private:
   void replay_one(const Engine& engine, Replay& replay, const Input& input) {
     const Verdict verdict = replay.diagnose(input.program());
     if (const std::optional<Failure> failure = as_failure(input.program(), verdict)) {
-      ++failed_;
+      checks_.items.back().finding = for_reports(input, *failure);
       return report(engine, input, *failure);
     }
     refuse_unknown_calls(input);
@@ -148,7 +162,7 @@ class Reproduction {
     // A grown corpus is full of these, so there they are only counted.
     if (is_text_file(input.file) || files_.size() == 1) std::ranges::for_each(lines, note);
     if (is_text_file(input.file) && verdict.result.over_budget_at) {
-      ++refused_;
+      checks_.items.back().error = "it was not run to its end: the work budget is spent";
     } else if (!lines.empty()) {
       ++partly_checked_;
     }
@@ -171,17 +185,18 @@ class Reproduction {
   }
 
   [[nodiscard]] std::string summary() const {
-    std::string text = counted(files_.size() - failed_ - refused_, "input") + " passed";
+    const std::size_t failed = checks_.findings();
+    const std::size_t refused = checks_.errors();
+    std::string text = counted(files_.size() - failed - refused, "input") + " passed";
     if (partly_checked_ > 0) text += fmt::format(" ({} checked only in part)", grouped(partly_checked_));
-    if (failed_ > 0) text += fmt::format(", {} failed", grouped(failed_));
-    if (refused_ > 0) text += fmt::format(", {} could not be run", grouped(refused_));
+    if (failed > 0) text += fmt::format(", {} failed", grouped(failed));
+    if (refused > 0) text += fmt::format(", {} could not be run", grouped(refused));
     return text + ".\n";
   }
 
   const ReproOptions& options_;
   std::vector<fs::path> files_;
-  std::size_t failed_ = 0;
-  std::size_t refused_ = 0;
+  Checks checks_{"repro"};
   std::size_t partly_checked_ = 0;
 };
 
@@ -193,7 +208,10 @@ std::string title_of(const fs::path& file) {
 
 }  // namespace
 
-Status reproduce(const ReproOptions& options) { return Reproduction(options).run(); }
+Status reproduce(const ReproOptions& options) {
+  begin_reports(options.reports, "repro");
+  return Reproduction(options).run();
+}
 
 Status minimise_file(const MinOptions& options) {
   const Input input(options.file);

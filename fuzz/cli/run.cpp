@@ -6,6 +6,7 @@
 #include "fuzz/cli/console.hpp"
 #include "fuzz/cli/findings.hpp"
 #include "fuzz/cli/jobs.hpp"
+#include "fuzz/cli/reports/reports.hpp"
 #include "fuzz/cli/stopwatch.hpp"
 #include "fuzz/program/codec.hpp"
 #include "fuzz/program/load.hpp"
@@ -73,19 +74,19 @@ class Campaign {
                      options_.seconds, counted(options_.jobs, "job"), summary_.seed));
     const auto progress = [this] { return progress_line(); };
     std::exception_ptr error;
+    std::string error_text;
     try {
       jobs_.run(1, [this](unsigned /*job*/) { prepare(); }, progress);
       jobs_.run(options_.jobs, [this](unsigned job) { work(job); }, progress);
-    } catch (const std::exception&) {
+      if (findings_.size() == 0) require_proof();
+    } catch (const std::exception& thrown) {
       error = std::current_exception();
+      error_text = thrown.what();
     }
     summary_.interrupted = interrupted();
     findings_.add_to(summary_);
-    if (summary_.findings.empty()) {
-      if (error) std::rethrow_exception(error);
-      require_proof();
-    }
-    put(options_.json ? to_json(summary_) : to_text(summary_));
+    if (!error || !summary_.findings.empty()) put(options_.json ? to_json(summary_) : to_text(summary_));
+    write_reports(options_.reports, checks_of(summary_, error_text));
     if (error) std::rethrow_exception(error);
     return summary_.findings.empty() ? Status::clean : Status::finding;
   }
@@ -262,6 +263,7 @@ class Campaign {
 }  // namespace
 
 Status run_targets(const RunOptions& options) {
+  begin_reports(options.reports, "run");
   // Mistakes in the arguments come before any building.
   std::ignore = Engine().targets(options.targets);
   std::set<std::string> ignore_list = read_ignore_list(

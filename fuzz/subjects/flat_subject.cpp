@@ -19,9 +19,9 @@ bool is_item(const Scalar& scalar) {
 bool is_item(const Operand& operand) {
   return operand.kind == Operand::Kind::scalar && is_item(operand.scalar);
 }
+bool is_variable(const Place& place) { return place.name_source == nullptr && place.steps.empty(); }
 bool is_variable(const Operand& operand) {
-  return operand.kind == Operand::Kind::place && operand.place.name_source == nullptr &&
-         operand.place.steps.empty();
+  return operand.kind == Operand::Kind::place && is_variable(operand.place);
 }
 bool is_element(const Place& place) {
   return place.name_source == nullptr && place.steps.size() == 1 && place.steps[0].kind == Step::Kind::key &&
@@ -52,17 +52,55 @@ Summary summarise(const Item& item) {
 
 Summary summarise(bool truth) { return Summary::of_scalar(Cell::of_bool(truth)); }
 
+bool is_append(const Place& place) {
+  return place.name_source == nullptr && place.steps.size() == 1 && place.steps[0].kind == Step::Kind::append;
+}
+
+bool is_flat_literal(const Operand& operand) {
+  return operand.kind == Operand::Kind::array &&
+         std::ranges::all_of(operand.elements, [](const Element& element) {
+           return is_item(element.value) && (!element.has_key || is_item(element.key));
+         });
+}
+
+bool is_flat_assignment(const Place& target, const Operand& source) {
+  if (is_element(target) || is_append(target)) return is_item(source);
+  return is_variable(target) && (is_variable(source) || is_flat_literal(source));
+}
+
+// A PHP array: the map under test, and the key that the next append takes.
+struct Table {
+  static constexpr std::int64_t no_integer_key_yet = INT64_MIN;
+
+  std::unique_ptr<OrderedMap> map;  // none if the variable is null
+  std::int64_t next_key = no_integer_key_yet;
+
+  void set(const Item& key, const Item& value) {
+    map->set(key, value);
+    const std::int64_t* const number = std::get_if<std::int64_t>(&key);
+    if (number != nullptr && *number >= next_key) next_key = *number == INT64_MAX ? INT64_MAX : *number + 1;
+  }
+
+  // With no key it appends, and fails if the largest key is taken.
+  bool store(const Scalar* key, const Item& value) {
+    if (key == nullptr && next_key == INT64_MAX && map->find(next_key)) return false;
+    set(key != nullptr ? to_key(to_item(*key)) : Item(next_key == no_integer_key_yet ? 0 : next_key), value);
+    return true;
+  }
+};
+
 class FlatSubject final : public Subject {
  public:
-  explicit FlatSubject(MapFactory make_map) : make_map_(make_map) {}
+  FlatSubject(MapFactory factory, HeapGauge gauge)
+      : factory_(factory), gauge_(gauge), bulk_limit_(factory()->bulk_limit()) {}
 
-  [[nodiscard]] Capabilities capabilities() const override { return {}; }
+  [[nodiscard]] Capabilities capabilities() const override { return {.live_blocks = true}; }
 
   [[nodiscard]] bool supports(const Statement& statement) const override {
     const std::span<const Operand> operands = statement.operands;
     if (statement.store != Store::discard) {
-      return statement.store == Store::assign && statement.op == Op::value && is_element(statement.target) &&
-             is_item(operands[0]);
+      return statement.store == Store::assign && statement.op == Op::value &&
+             is_flat_assignment(statement.target, operands[0]);
     }
     switch (statement.op) {
       case Op::value:
@@ -71,14 +109,16 @@ class FlatSubject final : public Subject {
         return is_element(operands[0]);
       case Op::array_key_exists:
         return is_item(operands[0]) && is_variable(operands[1]);
+      case Op::zv_fill:
+      case Op::zv_drain:
+        if (operands[1].scalar.integer > bulk_limit_) return false;
+        [[fallthrough]];
       case Op::count:
       case Op::zv_iterate:
       case Op::zv_add:
       case Op::zv_clear:
       case Op::zv_reserve:
       case Op::zv_compact:
-      case Op::zv_fill:
-      case Op::zv_drain:
         return is_variable(operands[0]) &&
                std::ranges::all_of(operands.subspan(1),
                                    [](const Operand& operand) { return is_item(operand); });
@@ -87,56 +127,113 @@ class FlatSubject final : public Subject {
     }
   }
 
-  void start(std::span<const Statement> /*statements*/) override { variables_.clear(); }
-  void drop_roots(Observation& /*seen*/) override { variables_.clear(); }
-  void finish() override {}
+  void start(std::span<const Statement> /*statements*/) override {
+    variables_.clear();
+    history_.clear();
+    leaked_ = 0;
+    if (gauge_ != nullptr) used_at_start_ = gauge_();
+  }
 
   void execute(const Statement& statement, Observation& seen) override {
-    const std::span<const Operand> operands = statement.operands;
-    if (statement.store == Store::assign) {
-      const Item value = to_item(operands[0].scalar);
-      create(statement.target.name, seen).set(key_of(statement.target), value);
-      seen.result = summarise(value);
-    } else if (operation(statement.op).parameter(0).role == Role::write_place) {
-      change(statement, create(operands[0].place.name, seen), seen);
-    } else {
-      look_up(statement, seen);
-    }
+    history_.push_back(&statement);
+    run(statement, seen);
   }
+
+  void drop_roots(Observation& /*seen*/) override {
+    variables_.clear();
+    strings_.clear();
+    if (gauge_ != nullptr && gauge_() != used_at_start_) measure_leak();
+  }
+
+  void finish() override {}
 
   void report_roots(HeapReport& report) override {
     strings_.clear();
     report.root(RootKind::variables, 0, Cell::of_block(Type::array, this));
   }
 
+  void report_live_blocks(HeapReport& report) override {
+    if (leaked_ > 0) report.live_block(Cell::of_block(Type::memory, &leaked_));
+  }
+
   BlockFacts describe(Cell block, HeapReport& report) override {
+    if (block.is(Type::memory)) return {.size = leaked_};
     if (block.is(Type::string)) return {.text = *block.block<const std::string>()};
     if (block == Cell::of_block(Type::array, this)) {
-      for (const auto& [name, map] : variables_)
-        report.entry(to_cell(name), Cell::of_block(Type::array, map.get()));
+      for (const auto& [name, table] : variables_) {
+        report.entry(to_cell(name), table.map ? Cell::of_block(Type::array, &table) : Cell::null());
+      }
     } else {
-      block.block<const OrderedMap>()->for_each(
+      block.block<const Table>()->map->for_each(
           [&](const Item& key, const Item& value) { report.entry(to_cell(key), to_cell(value)); });
     }
     return {};
   }
 
  private:
-  OrderedMap* reach(std::string_view name, Observation& seen) {
-    const auto found = variables_.find(name);
-    if (found == variables_.end()) return nullptr;
-    seen.table = {.count = static_cast<std::uint32_t>(found->second->size()), .form = 1};
-    return found->second.get();
+  // A pool or a cache grows the first time round too, and so do the harness's buffers. Only a leak does so
+  // again.
+  void measure_leak() {
+    const std::size_t before = gauge_();
+    for (Observation ignored; const Statement* statement : history_) run(*statement, ignored);
+    variables_.clear();
+    leaked_ = std::max(before, gauge_()) - before;
   }
 
-  OrderedMap& create(std::string_view name, Observation& seen) {
-    OrderedMap* const map = reach(name, seen);
-    return map != nullptr ? *map : *variables_.emplace(name, make_map_()).first->second;
+  void run(const Statement& statement, Observation& seen) {
+    if (statement.store == Store::assign && is_variable(statement.target)) {
+      assign_variable(statement.target.name, statement.operands[0], seen);
+    } else if (statement.store == Store::assign) {
+      assign_element(statement.target, to_item(statement.operands[0].scalar), seen);
+    } else if (operation(statement.op).parameter(0).role == Role::write_place) {
+      change(statement, create(statement.operands[0].place.name, seen), seen);
+    } else {
+      look_up(statement, seen);
+    }
+  }
+
+  Table* reach(std::string_view name, Observation& seen) {
+    const auto found = variables_.find(name);
+    if (found == variables_.end() || !found->second.map) return nullptr;
+    seen.table = {.count = static_cast<std::uint32_t>(found->second.map->size()), .form = 1};
+    return &found->second;
+  }
+
+  Table& create(std::string_view name, Observation& seen) {
+    Table* const table = reach(name, seen);
+    return table != nullptr ? *table : variables_[std::string(name)] = {factory_()};
+  }
+
+  void assign_variable(std::string_view name, const Operand& source, Observation& seen) {
+    Table table;
+    if (source.kind == Operand::Kind::array) {
+      table.map = factory_();
+      for (const Element& element : source.elements) {
+        const Item value = to_item(element.value.scalar);
+        if (!table.store(element.has_key ? &element.key : nullptr, value)) {
+          seen.outcome = Outcome::error;
+          return;
+        }
+      }
+    } else if (const Table* const original = reach(source.place.name, seen)) {
+      table = {original->map->copy(), original->next_key};
+    }
+    seen.result = table.map ? Summary::of_array(table.map->size()) : Summary{Type::null};
+    variables_[std::string(name)] = std::move(table);
+  }
+
+  void assign_element(const Place& target, const Item& value, Observation& seen) {
+    if (create(target.name, seen).store(is_append(target) ? nullptr : &target.steps[0].scalar, value)) {
+      seen.result = summarise(value);
+    } else {
+      seen.outcome = Outcome::error;
+    }
   }
 
   void look_up(const Statement& statement, Observation& seen) {
     const Place& place = statement.operands.back().place;
-    OrderedMap* const map = reach(place.name, seen);
+    const Table* const table = reach(place.name, seen);
+    OrderedMap* const map = table != nullptr ? table->map.get() : nullptr;
     if (statement.op == Op::unset) {
       if (map != nullptr) map->erase(key_of(place));
     } else if (!place.steps.empty()) {
@@ -164,25 +261,27 @@ class FlatSubject final : public Subject {
     }
   }
 
-  static void change(const Statement& statement, OrderedMap& map, Observation& seen) {
+  static void change(const Statement& statement, Table& table, Observation& seen) {
     const std::span<const Operand> operands = statement.operands;
+    OrderedMap& map = *table.map;
     if (statement.op == Op::zv_add) {
       const Item key = to_key(to_item(operands[1].scalar));
       const bool is_new = !map.find(key);
-      if (is_new) map.set(key, to_item(operands[2].scalar));
+      if (is_new) table.set(key, to_item(operands[2].scalar));
       seen.result = summarise(is_new);
     } else if (statement.op == Op::zv_clear) {
       map.clear();
+      table.next_key = Table::no_integer_key_yet;
     } else if (statement.op == Op::zv_reserve) {
       map.reserve(static_cast<std::size_t>(operands[1].scalar.integer));
     } else if (statement.op == Op::zv_compact) {
       map.compact();
     } else {
-      fill_or_drain(statement, map);
+      fill_or_drain(statement, table);
     }
   }
 
-  static void fill_or_drain(const Statement& statement, OrderedMap& map) {
+  static void fill_or_drain(const Statement& statement, Table& table) {
     const std::span<const Operand> operands = statement.operands;
     const Scalar& first = operands[2].scalar;
     const bool has_prefix = first.kind == Scalar::Kind::string;
@@ -190,9 +289,9 @@ class FlatSubject final : public Subject {
     for (std::int64_t i = 0; i < operands[1].scalar.integer; ++i) {
       const Item key = has_prefix ? to_key(std::string(first.text) + std::to_string(number)) : Item(number);
       if (statement.op == Op::zv_drain) {
-        map.erase(key);
+        table.map->erase(key);
       } else {
-        map.set(key, operands.size() > 4 ? to_item(operands[4].scalar) : Item(i));
+        table.set(key, operands.size() > 4 ? to_item(operands[4].scalar) : Item(i));
       }
       if (__builtin_add_overflow(number, operands[3].scalar.integer, &number)) break;
     }
@@ -205,15 +304,20 @@ class FlatSubject final : public Subject {
                            : Cell::of_integer(std::get<std::int64_t>(item));
   }
 
-  MapFactory make_map_;
-  std::map<std::string, std::unique_ptr<OrderedMap>, std::less<>> variables_;
+  MapFactory factory_;
+  HeapGauge gauge_;
+  std::int64_t bulk_limit_;
+  std::map<std::string, Table, std::less<>> variables_;
   std::deque<std::string> strings_;
+  std::vector<const Statement*> history_;
+  std::size_t used_at_start_ = 0;
+  std::size_t leaked_ = 0;  // bytes
 };
 
 }  // namespace
 
-std::unique_ptr<Subject> make_flat_subject(MapFactory make_map) {
-  return std::make_unique<FlatSubject>(make_map);
+std::unique_ptr<Subject> make_flat_subject(MapFactory factory, HeapGauge gauge) {
+  return std::make_unique<FlatSubject>(factory, gauge);
 }
 
 }  // namespace zvfuzz

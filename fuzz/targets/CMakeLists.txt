@@ -7,12 +7,19 @@
 
 add_library(zvfuzz_loop STATIC feedback.cpp fuzz_loop.cpp)
 target_link_libraries(zvfuzz_loop PUBLIC zvfuzz_harness)
-add_library(zvfuzz_entry_points STATIC entry_points.cpp)
+add_library(zvfuzz_entry_points STATIC entry_points.cpp zv_target.cpp)
 target_link_libraries(zvfuzz_entry_points PUBLIC zvfuzz_loop zvfuzz_triage)
 
 set(sanitize -g -fsanitize=address,undefined -fno-sanitize-recover=all)
 # Edge counters alone. The generator knows the interesting constants, so tracing comparisons would only cost.
 set(feedback -fsanitize-coverage=inline-8bit-counters,pc-table)
+set(engine -fsanitize=fuzzer)
+# An outside build, such as OSS-Fuzz's, brings its own engine, and its sanitizers in CXXFLAGS.
+if(DEFINED ZVFUZZ_ENGINE)
+  set(sanitize "")
+  set(feedback ${ZVFUZZ_FEEDBACK})
+  separate_arguments(engine UNIX_COMMAND "${ZVFUZZ_ENGINE}")
+endif()
 
 set(sources_under_test)
 foreach(library zv_runtime zv_example zvfuzz_zv_subject)
@@ -39,7 +46,7 @@ function(zvfuzz_add_fuzzer name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "PROFILE" "OBJECTS;OPTIONS")
   add_executable(${name} EXCLUDE_FROM_ALL ${arg_OBJECTS} $<TARGET_OBJECTS:zvfuzz_profile_${arg_PROFILE}>)
   target_link_libraries(${name} PRIVATE zvfuzz_entry_points)
-  target_link_options(${name} PRIVATE -fsanitize=fuzzer ${arg_OPTIONS})
+  target_link_options(${name} PRIVATE ${engine} ${arg_OPTIONS})
 endfunction()
 
 set(runtime "${PROJECT_SOURCE_DIR}/runtime")
@@ -72,9 +79,19 @@ zvfuzz_add_objects(zvfuzz_covered RUNTIME "${runtime}" SOURCES ${sources_under_t
 zvfuzz_add_fuzzer(zvfuzz-coverage PROFILE all OBJECTS $<TARGET_OBJECTS:zvfuzz_covered>
                   OPTIONS -fprofile-instr-generate)
 
+add_executable(zvfuzz-census census.cpp $<TARGET_OBJECTS:zvfuzz_covered>)
+target_link_libraries(zvfuzz-census PRIVATE zvfuzz_harness)
+target_link_options(zvfuzz-census PRIVATE -fprofile-instr-generate ${feedback})
+set_target_properties(zvfuzz-census PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/zvfuzz")
+
+add_executable(zvfuzz-seeds EXCLUDE_FROM_ALL seeds.cpp)
+target_link_libraries(zvfuzz-seeds PRIVATE zvfuzz_program)
+
 include(patched.cmake)
 file(GLOB faults CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/fuzz/faults/*.patch")
 foreach(patch IN LISTS faults)
   cmake_path(GET patch STEM fault)
   zvfuzz_add_fault(${fault} "${patch}")
 endforeach()
+
+include(afl.cmake)

@@ -1,17 +1,13 @@
-// What libFuzzer and the sanitizers call in a fuzz target for the zv runtime.
+// What libFuzzer and the sanitizers call in a fuzz target.
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
 
-#include "fuzz/subjects/zv_subject.hpp"
 #include "fuzz/targets/fuzz_loop.hpp"
+#include "fuzz/targets/target.hpp"
 #include "fuzz/triage/worker.hpp"
 
 namespace zvfuzz {
-
-// The one thing in which the targets differ. The build writes its definition.
-const char* own_profile();
-
 namespace {
 
 [[gnu::used,
@@ -41,7 +37,7 @@ std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t m
 int LLVMFuzzerInitialize(int* argc, char*** argv) {
   using namespace zvfuzz;
   try {
-    static Subject& subject = *make_zv_subject().release();
+    static Subject& subject = *make_own_subject().release();
     serve_if_asked(subject);
     add_default_flags(*argc, *argv);
     loop = new FuzzLoop(subject, {state_counters, LLVMFuzzerMutate, *find_profile(own_profile())});

@@ -1,10 +1,11 @@
 // The runner and the audits on a subject that shares nothing with zv or the stepper.
+#include "fuzz/subjects/flat_subject.hpp"
+
 #include <gtest/gtest.h>
 
 #include "examples/ordered_map/tsl_adapter.hpp"
 #include "fuzz/harness/runner.hpp"
 #include "fuzz/program/generator.hpp"
-#include "fuzz/program/printer.hpp"
 
 namespace zvfuzz {
 namespace {
@@ -24,6 +25,7 @@ RunResult run_generated(std::uint64_t programs) {
   for (std::uint64_t seed = 0; seed < programs && !total.finding; ++seed) {
     const RunResult result = runner.run(generate(*find_profile("table"), seed).statements);
     total.operations += result.operations;
+    total.skipped += result.skipped;
     total.finding = result.finding;
   }
   return total;
@@ -33,6 +35,7 @@ TEST(FlatSubject, TslOrderedMapAgreesWithTheOracle) {
   const RunResult total = run_generated<TslAdapter>(300);
   EXPECT_FALSE(total.finding) << total.finding.value_or(Finding{}).message;
   EXPECT_GT(total.operations, 5000U);
+  EXPECT_GT(total.operations, total.skipped) << "most of the table target's statements should be supported";
 }
 
 TEST(FlatSubject, AnEraseThatBreaksTheOrderIsCaught) {
