@@ -102,9 +102,14 @@ struct Raw : Zv {
   static std::uint64_t sum(const Array& array) {
     const zv::detail::ArrayData& table = *array.block();
     std::uint64_t total = 0;
-    for (std::uint32_t slot = 0; slot < table.used; ++slot) {
-      const zv::Zval& cell = table.value_at(slot).raw();
-      if (!cell.is_undef()) total += cell.payload.integer;
+    const auto add = [&total](const zv::Zval& cell) {
+      if (cell.is_int()) [[likely]]
+        total += cell.payload.integer;
+    };
+    if (table.is_packed()) {
+      for (const zv::Value& value : std::span(table.values(), table.used)) add(value.raw());
+    } else {
+      for (const auto& entry : std::span(table.entries(), table.used)) add(entry.value.raw());
     }
     return total;
   }

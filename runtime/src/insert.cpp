@@ -107,9 +107,22 @@ bool stays_packed(const ArrayData& array, std::int64_t key) noexcept {
   return slot < std::max(array.capacity, min_capacity) || slot <= std::uint64_t{array.count} * 2;
 }
 
+// Moves an unshared queue back to the start of its own block.
+ArrayData& slide_back(ArrayData& array, std::size_t left_behind) noexcept {
+  array.slots = std::memmove(storage_of(array), array.slots, array.used * sizeof(Value));
+  array.capacity += static_cast<std::uint32_t>(left_behind);
+  array.clear_flags(flag::shifted);
+  return array;
+}
+
 [[gnu::noinline]] ArrayData& rebuild_for_slot(Array& handle, std::uint32_t slot) {
   // A queue comes back here each time it has used up its spare room.
-  Storage storage(false, slot + 1 + (handle.block()->has(flag::shifted) ? slot / 4 : 0));
+  ArrayData& array = *handle.block();
+  const std::size_t left_behind = shifted_slots(array);
+  const std::size_t wanted = std::size_t{slot} + 1 + (left_behind != 0 ? slot / 4 : 0);
+  if (array.refcount == 1 && std::bit_ceil(wanted) == left_behind + array.capacity)
+    return slide_back(array, left_behind);
+  Storage storage(false, wanted);
   handle.separate();
   relocate(*handle.block(), storage);
   return *handle.block();
