@@ -26,7 +26,8 @@ done
 
 cd "$root"
 source ci/packages.sh
-install_packages clang-19 cmake ninja-build libbenchmark-dev libboost1.81-dev libtsl-ordered-map-dev
+install_packages clang-19 cmake ninja-build libbenchmark-dev libtsl-ordered-map-dev
+install_boost
 if [[ ${#configs[@]} -eq 0 ]]; then
   install_packages php-cli php-dev
   configs=("$(command -v php-config)")
@@ -38,7 +39,7 @@ for config in "${configs[@]}"; do
 done
 
 cmake -S bench/runtime -B "$build" -G Ninja --log-level=WARNING -DCMAKE_CXX_COMPILER=clang++-19 \
-  -DPHP_CONFIGS="$(IFS=';' && echo "${configs[*]}")" >&2
+  -DCMAKE_PREFIX_PATH="$boost_prefix" -DPHP_CONFIGS="$(IFS=';' && echo "${configs[*]}")" >&2
 cmake --build "$build" >&2
 
 # From here, so that no path has to survive PHP's parsing of settings.
