@@ -23,6 +23,7 @@ struct Walk {
 constexpr Walk reading{"get", "element", "property"};
 constexpr Walk testing{"get", "element", "property", ", true"};
 constexpr Walk writing{"variable", "element_slot", "property_slot"};
+constexpr Walk binding{"variable", "element_slot", "bindable_slot"};
 constexpr Walk unsetting{"found_variable", "found_element", "found_property"};
 
 std::string path(const Place& place, std::size_t steps, const Walk& walk, std::string_view early_name = {});
@@ -121,11 +122,11 @@ std::string infix(const Statement& statement) {
 
 std::string store(const Statement& statement, std::string_view early_name, std::string_view value) {
   const Place& target = statement.target;
-  const bool binds = statement.op == Op::reference;
-  const bool assigns = statement.store == Store::assign && !binds;
+  if (statement.op == Op::reference)
+    return fmt::format("{} = {}", path(target, target.steps.size(), binding, early_name), value);
+  const bool assigns = statement.store == Store::assign;
   if (target.steps.empty() || !(assigns || target.steps.back().is_property())) {
     const std::string slot = path(target, target.steps.size(), writing, early_name);
-    if (binds) return fmt::format("{} = {}", slot, value);
     return assigns ? fmt::format("{}.assign({})", slot, value) : fmt::format("append_text({}, value)", slot);
   }
   const Step& last = target.steps.back();
@@ -133,7 +134,6 @@ std::string store(const Statement& statement, std::string_view early_name, std::
   if (last.kind == Step::Kind::append) return fmt::format("append({}, {})", container, value);
   const std::string_view verb = !last.is_property() ? "set_element"
                                 : assigns           ? "set_property"
-                                : binds             ? "bind_property"
                                                     : "append_text_to_property";
   return fmt::format("{}({}, {}, {})", verb, container, key_of(last), value);
 }

@@ -52,6 +52,22 @@ TEST(Shrink, FoldsManyInsertsIntoOneStatement) {
   EXPECT_EQ(shrunk(inserts + "count($q);", when_counted(2)), "count([0, 0]);");
 }
 
+TEST(Shrink, ReplacesStatementsThatOnlyChurnTheHeap) {
+  // A block is freed, and the fault shows once thirty more have been.
+  const StillFails fails = [](const Program& program) {
+    std::int64_t frees = -1;
+    for (const Statement& each : program.statements) {
+      if (frees >= 0)
+        frees += each.op == Op::zv_nest ? each.operands[1].scalar.integer : each.op == Op::zv_alloc;
+      if (frees < 0 && each.op == Op::zv_free) frees = 0;
+    }
+    return frees >= 30;
+  };
+  std::string text = "zv_free(1);";
+  for (int i = 0; i < 40; ++i) text += "zv_alloc(2, 5);";
+  EXPECT_EQ(shrunk(text, fails), "zv_free(0); zv_nest(0, 30);");
+}
+
 TEST(Shrink, ChangesAKeyEverywhereAtOnce) {
   const StillFails found = when([](const Statement& each, const Observation& seen) {
     return each.op == Op::isset && seen.result.bits == 1 && !each.operands[0].place.steps.empty();

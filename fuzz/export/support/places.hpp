@@ -176,10 +176,11 @@ inline void append_text_to_property(Value& slot, const Step& step, const Value& 
   object.write(name, std::move(text));
 }
 
-inline void bind_property(Value& slot, const Step& step, Value reference) {
+// Nothing behind __get can be bound.
+inline Value& bindable_slot(Value& slot, const Step& step) {
   const zv::String name = zv::to_string(*step);
   error_unless(!object_in(slot).calls_getter(name));
-  object_in(slot).slot(name) = std::move(reference);
+  return object_in(slot).slot(name);
 }
 
 // On the way to an unset nothing is made: what is missing stands as the null in `missing`.

@@ -46,6 +46,21 @@ void drop_groups(Search& search) {
   }
 }
 
+// An allocator that delays reuse shows a fault only after many more frees. One statement can make them all.
+void replace_tail_by_churn(Search& search) {
+  constexpr std::size_t shortest = 9;
+  for (std::size_t kept = 1; search.size() >= shortest && kept + 2 < search.size(); ++kept) {
+    for (const std::size_t spared : {0, 1}) {
+      const auto churn = [&](Draft& draft) {
+        draft.erase(kept + 1, draft.statements.size() - kept - 1 - spared);
+        const std::int64_t depth = operation(Op::zv_nest).parameter(1).max;
+        draft.statements[kept] = {.op = Op::zv_nest, .operands = draft.list({integer(0), integer(depth)})};
+      };
+      if (search.attempt(churn)) return;
+    }
+  }
+}
+
 // Names variables a, b, c in the order that they appear.
 void rename_in_order(Draft& draft) {
   std::map<std::string_view, std::string_view> names{{"this", "this"}};
@@ -81,6 +96,7 @@ void drop_statements(Search& search) {
   for (std::size_t before = 0; before != search.size();) {
     before = search.size();
     drop_chunks(search, 1);
+    replace_tail_by_churn(search);
   }
 }
 
