@@ -20,6 +20,35 @@ TEST_F(Arrays, OnlyCanonicalIntegersBecomeIntegerKeys) {
   EXPECT_TRUE(Key::verbatim("7").is_string());
 }
 
+TEST(CollidingKeys, AreToldApartByEachByteAtEachLength) {
+  const Request request({.hash_mode = HashMode::AllEqual});
+  for (std::size_t size = 1; size < 140; ++size) {
+    std::string key(size, 'a');
+    Array array;
+    array.set(key, 1);
+    ASSERT_EQ(array.first().value().key.view(), key);
+    for (char& byte : key) {
+      byte = 'b';
+      ASSERT_EQ(array.find(key), nullptr) << key;
+      byte = 'a';
+    }
+    ASSERT_NE(array.find(key), nullptr) << key;
+  }
+}
+
+TEST(Hash, DependsOnEachByteAtEachLength) {
+  const Request request({.hash_seed = 1});
+  for (std::size_t size = 1; size < 140; ++size) {
+    std::string key(size, 'a');
+    const std::uint32_t hash = detail::hash_bytes(key);
+    for (char& byte : key) {
+      byte = 'b';
+      ASSERT_NE(detail::hash_bytes(key), hash) << key;
+      byte = 'a';
+    }
+  }
+}
+
 TEST_F(Arrays, AKeySetAgainGoesLast) {
   Array array = list({10, 11, 12});
   array.erase(1);
@@ -209,12 +238,24 @@ void churn(std::mt19937& random, unsigned keys) {
   }
 }
 
+// The oldest key out and a new one in, for long enough that the holes are closed up many times.
+void queue(unsigned length) {
+  const auto key = [](unsigned number) { return std::int64_t{number} * 1000; };
+  Mirror mirror;
+  for (unsigned number = 0; number < 20 * length; ++number) {
+    if (number >= length) mirror.erase(key(number - length));
+    mirror.set(key(number), 0);
+  }
+  EXPECT_EQ(show(mirror.array()), mirror.expected());
+}
+
 TEST(RandomArrays, MatchAListOfPairsHoweverKeysCollide) {
   using enum HashMode;
   for (const HashMode mode : {Full, SameGroup, SameTag, AllEqual, TwoGroups}) {
     Request request({.hash_seed = 1, .hash_mode = mode});
     std::mt19937 random(static_cast<unsigned>(mode));
     for (const unsigned keys : {3, 20, 150}) churn(random, keys);
+    for (const unsigned length : {8, 15, 60}) queue(length);
     EXPECT_EQ(request.end().leaked_bytes, 0U);
   }
 }
