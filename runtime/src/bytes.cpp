@@ -20,10 +20,11 @@ void copy_long(char* to, std::string_view from) noexcept {
   std::memcpy(to + size - 32, from.data() + size - 32, 32);
 }
 
-bool equal_long(const char* left, std::string_view right) noexcept {
+// They are the same size.
+bool equal_long(std::string_view left, std::string_view right) noexcept {
   const std::size_t size = right.size();
-  if (!is_medium(size)) return std::memcmp(left, right.data(), size) == 0;
-  const auto differ = [&](std::size_t at) { return differ_32(left + at, right.data() + at); };
+  if (!is_medium(size)) return std::memcmp(left.data(), right.data(), size) == 0;
+  const auto differ = [&](std::size_t at) { return differ_32(left.data() + at, right.data() + at); };
   const Words difference = differ(0) | differ(middle_run(size)) | differ(size - 32);
   return (difference[0] | difference[1]) == 0;
 }

@@ -75,7 +75,7 @@ std::optional<std::int64_t> canonical_integer(std::string_view bytes) noexcept {
   if (bytes.size() > longest) return std::nullopt;
   const char* const end = bytes.data() + bytes.size();
   std::int64_t number = 0;
-  const auto [stop, error] = std::from_chars(bytes.data(), end, number);
+  const auto [stop, error] = std::from_chars(bytes.data(), bytes.data() + bytes.size(), number);
   if (error != std::errc{} || stop != end) return std::nullopt;
   const bool leading_zero = bytes.size() > 1 && bytes[bytes[0] == '-' ? 1 : 0] == '0';
   return leading_zero ? std::nullopt : std::optional(number);

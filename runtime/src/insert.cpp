@@ -45,15 +45,17 @@ bool fills_smallest(const ArrayData& array) noexcept {
 
 [[gnu::noinline]] ArrayData& rebuild_for_entry(Array& handle) {
   ArrayData& array = *handle.block();
-  // Between a fifth and a half of the slots are holes, which is room enough and not too much.
+  // Between a fifth and three quarters of the slots are holes, which is room enough and not too much.
   if (array.refcount == 1 && !array.is_packed() && array.count <= array.used - array.used / 5 &&
-      array.count >= array.used / 2) {
+      array.count >= array.used / 4) {
     close_up(array);
     return array;
   }
   // A packed array passes on the room that was reserved in it.
   const std::size_t reserved = array.is_packed() ? array.capacity : 0;
-  Storage storage(true, std::max<std::size_t>(array.count + 1, reserved), array.count != array.used);
+  // An index that would start out full is slow, so it doubles a little early.
+  Storage storage(true, std::max<std::size_t>(array.count + array.count / 32 + 1, reserved),
+                  array.count != array.used);
   handle.separate();
   relocate(*handle.block(), storage);
   return *handle.block();
@@ -138,14 +140,19 @@ ArrayData& slide_back(ArrayData& array, std::size_t left_behind) noexcept {
   return *handle.block();
 }
 
-Value& push_packed(Array& handle, std::uint32_t slot) {
-  ArrayData& array = make_room_for_slot(handle, slot);
-  for (std::uint32_t gap = array.used; gap != slot; ++gap) make_hole(array.values()[gap]);
+[[gnu::always_inline]] inline Value& take_packed(ArrayData& array, std::uint32_t slot) noexcept {
   array.used = slot + 1;
   ++array.count;
   note_int_key(array, slot);
   array.values()[slot].raw().tag = Type::Undef;
   return array.values()[slot];
+}
+
+Value& push_packed(Array& handle, std::uint32_t slot) {
+  ArrayData& array = make_room_for_slot(handle, slot);
+  if (slot != array.used) [[unlikely]]
+    std::ranges::for_each(array.values() + array.used, array.values() + slot, make_hole);
+  return take_packed(array, slot);
 }
 
 [[gnu::always_inline]] inline Value& insert_hashed(Array& handle, std::int64_t key, std::uint32_t hash) {
@@ -196,6 +203,7 @@ Value& Array::claim_bytes(std::string_view key) {
 }
 
 Value& Array::claim_next_slowly() {
+  if (block() == &empty_array) return take_packed(start<false>(*this), 0);
   const std::int64_t key = next_key().value_or(0);
   if (key == INT64_MAX && find(key) != nullptr) refuse_append();
   return insert_int(*this, key);

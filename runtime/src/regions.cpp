@@ -54,8 +54,8 @@ void trim_cache(std::size_t bytes) noexcept {
 }
 
 void free_collector_lists() noexcept {
-  std::free(std::exchange(collector.roots, nullptr));
-  std::free(std::exchange(collector.work, nullptr));
+  std::free(static_cast<void*>(std::exchange(collector.roots, nullptr)));
+  std::free(static_cast<void*>(std::exchange(collector.work, nullptr)));
   collector.capacity = 0;
 }
 

@@ -45,17 +45,20 @@ void copy_slots(void* to, const ArrayData& from) noexcept {
   if (from.used != 0) std::memcpy(to, from.slots, from.used * from.stride());
 }
 
+// Bit for bit: the counts go with them.
+void move_entries(void* to, const void* from, std::size_t count) noexcept {
+  std::memmove(to, from, count * sizeof(Entry));
+}
+
 void close_up_entries(const ArrayData& old, Entry* next) noexcept {
   const std::uint32_t first = old.skip_holes(0);
   if (old.used - first == old.count) {
-    if (old.count != 0)
-      std::memmove(static_cast<void*>(next), old.entries() + first, old.count * sizeof(Entry));
-    return;
+    return move_entries(next, old.entries() + first, old.count);
   }
   // A hole is copied and then overwritten, which is cheaper than a branch. The last slot is not one.
   for (const Entry& entry : std::span(old.entries(), old.used).subspan(first)) {
     const bool is_hole = entry.value.is_undef();
-    std::memmove(static_cast<void*>(next), &entry, sizeof(Entry));
+    move_entries(next, &entry, 1);
     next += is_hole ? 0 : 1;
   }
 }

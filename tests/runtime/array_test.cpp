@@ -26,7 +26,7 @@ TEST(CollidingKeys, AreToldApartByEachByteAtEachLength) {
     std::string key(size, 'a');
     Array array;
     array.set(key, 1);
-    ASSERT_EQ(array.first().value().key.view(), key);
+    ASSERT_EQ(present(array.first()).key.view(), key);
     for (char& byte : key) {
       byte = 'b';
       ASSERT_EQ(array.find(key), nullptr) << key;
@@ -68,7 +68,7 @@ TEST_F(Arrays, NextKeyFollowsTheLargestAndStopsAtTheLimit) {
   EXPECT_EQ(array.counted(), shared.counted());
   array.erase(INT64_MAX);
   array.append(5);
-  EXPECT_EQ(array.last().value().key.integer(), INT64_MAX);
+  EXPECT_EQ(present(array.last()).key.integer(), INT64_MAX);
   array.clear();
   EXPECT_FALSE(array.next_key());
 }
@@ -111,9 +111,9 @@ TEST_F(Arrays, APointerOffTheEndReachesTheNextAppend) {
   EXPECT_FALSE(array.current());
   array.erase(1);
   array.append(3);
-  EXPECT_EQ(show(array.current().value().value), "3");
+  EXPECT_EQ(show(present(array.current()).value), "3");
   array.pointer_prev();
-  EXPECT_EQ(show(array.current().value().value), "1");
+  EXPECT_EQ(show(present(array.current()).value), "1");
 }
 
 TEST_F(Arrays, PopShiftUnshiftAndSpliceRenumberAsInPhp) {
@@ -149,8 +149,8 @@ TEST_F(Arrays, FreezingCopiesEachSharedArrayOnce) {
   array.pointer_next();
   const Array frozen = array.freeze();
   EXPECT_TRUE(frozen.is_immutable());
-  EXPECT_EQ(frozen.current().value().key.integer(), 1);
-  EXPECT_EQ(array.current().value().key.integer(), 1);
+  EXPECT_EQ(present(frozen.current()).key.integer(), 1);
+  EXPECT_EQ(present(array.current()).key.integer(), 1);
   const Array* inner = &frozen;
   while (const Value* next = inner->find(0)) inner = &next->as_array();
   EXPECT_EQ(inner->find("key")->counted(), String::intern("text").counted());

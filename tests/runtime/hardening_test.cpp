@@ -209,7 +209,7 @@ TEST_F(Scale, QueuesTakeConstantTimeAndMemory) {
     erased.append(number);
     if (number < length) continue;
     ASSERT_EQ(shifted.shift().as_int(), number - length);
-    ASSERT_TRUE(erased.erase(erased.first().value().key));
+    ASSERT_TRUE(erased.erase(present(erased.first()).key));
   }
   EXPECT_LE(inspect::layout(shifted).capacity, 2U * (length + 1));
   EXPECT_LE(inspect::layout(erased).capacity, 4U * (length + 1));

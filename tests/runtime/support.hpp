@@ -24,6 +24,12 @@ class InRequest : public testing::Test {
   Request request;
 };
 
+// Fails the test, by an exception, if there is none.
+inline Element present(const std::optional<Element>& element) {
+  if (!element) throw std::logic_error("no element");
+  return *element;
+}
+
 inline Array list(std::initializer_list<Value> values) {
   Array array;
   for (const Value& value : values) array.append(value);

@@ -21,7 +21,7 @@ constexpr bool is_medium(std::size_t size) noexcept { return size > 32 && size <
 constexpr std::size_t middle_run(std::size_t size) noexcept { return size / 2 - 16; }
 
 void copy_long(char* to, std::string_view from) noexcept;
-[[gnu::pure]] bool equal_long(const char* left, std::string_view right) noexcept;
+[[gnu::pure]] bool equal_long(std::string_view left, std::string_view right) noexcept;
 
 [[gnu::always_inline]] inline void copy_bytes(char* to, std::string_view from) noexcept {
   const std::size_t size = from.size();
@@ -61,7 +61,7 @@ struct ShortBytes {
 [[gnu::always_inline]] inline bool equal_bytes(std::string_view left, std::string_view right) noexcept {
   const std::size_t size = right.size();
   if (left.size() != size) return false;
-  if (size > 16) return equal_long(left.data(), right);
+  if (size > 16) return equal_long(left, right);
   if (size < 4)
     return size == 0 ||
            (left[0] == right[0] && left[size / 2] == right[size / 2] && left[size - 1] == right[size - 1]);
