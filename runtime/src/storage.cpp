@@ -144,8 +144,11 @@ ArrayData* duplicate_with_marks(const ArrayData& contents, const ArrayData* sour
 // Remembering the run keeps "erase the first element" amortised O(1).
 std::uint32_t ArrayData::skip_run(std::uint32_t hole) const noexcept {
   std::uint32_t slot = hole;
-  while (value_at(slot).is_undef())
-    slot = std::max(slot + 1, static_cast<std::uint32_t>(value_at(slot).raw().payload.integer));
+  while (value_at(slot).is_undef()) {
+    // A loop of its own, so that the next slot does not have to wait for this one's payload.
+    while (value_at(slot).is_undef() && value_at(slot).raw().payload.integer == 0) ++slot;
+    if (value_at(slot).is_undef()) slot = static_cast<std::uint32_t>(value_at(slot).raw().payload.integer);
+  }
   value_at(hole).raw().payload.integer = slot;
   return slot;
 }
