@@ -1,4 +1,4 @@
-# Sums an lcov trace by file, leaving out the lines that name misuse(): only a faulty caller reaches those.
+# Sums an lcov trace by file, leaving out the lines that call misuse() or require(): only a faulty caller trips those.
 # Variables: root, the prefix to drop from paths; missed, the file that lists what was not reached.
 
 function share(hit, all) { return all ? sprintf("%5d/%-5d %6.2f%%", hit, all, 100 * hit / all) : "" }
@@ -7,7 +7,7 @@ function row(name, key) {
     share(hits[key, "branch"], counts[key, "branch"])
 }
 function tally(what, line, is_hit) {
-  if (source[line] ~ /misuse\(/) return
+  if (source[line] ~ /(misuse|require)\(/) return
   counts[file, what]++; counts["", what]++
   hits[file, what] += is_hit; hits["", what] += is_hit
   if (!is_hit) print file ":" line ": " what ": " source[line] > missed

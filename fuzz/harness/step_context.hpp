@@ -88,6 +88,9 @@ class StepContext {
   Observation* seen = nullptr;
   std::span<const FailurePoint> failures_to_replay;
   std::size_t work = 0;
+  std::size_t filled = 0;  // by bulk operations
+  // How far one dump or comparison may walk, on top of a few steps for each element filled.
+  std::size_t walk_limit = max_work;
   std::string_view gave_up_because;
 
  private:

@@ -17,7 +17,7 @@ void Stepper::start(std::span<const Statement> statements) {
   const bool sets_hash = !statements.empty() && statements[0].op == Op::zv_hash;
   hash_seed_ = sets_hash ? static_cast<std::uint64_t>(statements[0].operands[0].scalar.integer) : 0;
   collision_mode_ = sets_hash ? static_cast<unsigned>(statements[0].operands[1].scalar.integer) : 0;
-  context_.work = 0;
+  context_.work = context_.filled = 0;
   context_.gave_up_because = {};
   script_runs_ = 0;
   dropped_ = false;

@@ -27,6 +27,8 @@ class Stepper : public Subject, private MachineEvents {
   void watch_steps(StepWatcher* watcher) { context_.watcher = watcher; }
   // Not empty once a limit has stopped a statement half way.
   [[nodiscard]] std::string_view gave_up_because() const { return context_.gave_up_because; }
+  // Gives up sooner on a value whose shared parts make a walk of it far longer than the program.
+  void limit_walks(std::size_t steps) { context_.walk_limit = steps; }
   // How many destructors have run a script.
   [[nodiscard]] std::size_t script_runs() const { return script_runs_; }
 

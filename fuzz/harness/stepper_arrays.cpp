@@ -169,6 +169,7 @@ void Stepper::fill_or_drain(Slot* array, Arguments& arguments, bool fills) {
   const std::size_t cost = collision_mode_ != 0 ? 1000 : 1;
   if (!context_.charge(count * (cost + prefix.size() / 16))) return;
   context_.seen->bulk_elements += count;
+  context_.filled += count;
   context_.fallible().separate(array);
 
   std::int64_t number = has_prefix ? 0 : first.integer();

@@ -16,6 +16,10 @@ class Walk final : public Visitor {
   bool visit(Cell /*key*/, Cell value) override {
     const std::size_t text = value.is(Type::string) ? context_.machine.bytes(value).size() : 0;
     if (!context_.charge(1 + (depth_ + text) / 16)) return false;
+    if (++steps_ > context_.walk_limit + 4 * context_.filled) {
+      context_.give_up("a value to dump, compare or intern has too many paths through it");
+      return false;
+    }
     const std::span<const std::uint64_t> path = std::span(path_).first(depth_);
     if (!is_container(value) || std::ranges::find(path, value.bits) != path.end()) return true;
     if (depth_ == max_walk_depth) {
@@ -32,6 +36,7 @@ class Walk final : public Visitor {
   StepContext& context_;
   std::array<std::uint64_t, max_walk_depth> path_;  // uninitialised past the depth
   std::size_t depth_ = 0;
+  std::size_t steps_ = 0;
 };
 
 // PHP walks an object's properties for these, in ways that the model leaves out.

@@ -13,6 +13,7 @@
 #include <system_error>
 #include <utility>
 
+#include "fuzz/harness/oracle_subject.hpp"
 #include "fuzz/program/codec.hpp"
 #include "fuzz/program/printer.hpp"
 #include "fuzz/targets/feedback.hpp"
@@ -58,6 +59,13 @@ std::unique_ptr<Totals, Unmap> map_totals() {
   text += "\nDEDUP_TOKEN: " + kind + "-" + finding.topic + "\n";
   std::fputs(text.c_str(), stderr);
   std::abort();
+}
+
+// The mutator's guess misses some cycles, and one dump of those can take as long as a thousand inputs.
+std::unique_ptr<Checker> impatient_runner(Subject& subject) {
+  auto runner = std::make_unique<Runner>(subject);
+  runner->oracle().limit_walks(2000);
+  return runner;
 }
 
 // A decoded input. libFuzzer mutates the input that it has just run four times out of five, so that one is
@@ -171,7 +179,7 @@ class FuzzLoop::State final : private RunListener {
 };
 
 FuzzLoop::FuzzLoop(Subject& subject, FuzzSetup setup)
-    : FuzzLoop(std::make_unique<Runner>(subject), std::move(setup)) {}
+    : FuzzLoop(impatient_runner(subject), std::move(setup)) {}
 FuzzLoop::FuzzLoop(std::unique_ptr<Checker> checker, FuzzSetup setup)
     : state_(std::make_unique<State>(std::move(checker), std::move(setup))) {}
 FuzzLoop::~FuzzLoop() = default;

@@ -30,6 +30,16 @@ bool needs_elements(Family family) {
          family == reshape || family == derive;
 }
 
+Statement renamed(Statement statement, std::string_view from, std::string_view to, Arena& arena) {
+  const std::span<Operand> operands = arena.copy(statement.operands);
+  for (Operand& operand : operands) {
+    if (operand.place.name == from) operand.place.name = to;
+  }
+  if (statement.target.name == from) statement.target.name = to;
+  statement.operands = operands;
+  return statement;
+}
+
 }  // namespace
 
 Author::Author(const Profile& profile, Arena& arena, Random& random, Guess& guess,
@@ -65,6 +75,8 @@ void Author::write(std::size_t count) {
     if (writes(row) && random_.percent(swarm_.sharing)) share_focus();
     if (row.family == Family::failure) {
       write_failure(op);
+    } else if (row.family == Family::compare && random_.one_in(6)) {
+      write_twins(op);
     } else if (row.family != Family::request && random_.percent(swarm_.bursts)) {
       write_burst(op);
     } else {
@@ -87,7 +99,7 @@ void Author::restore_focus() {
   const Place focus{.name = composer_.operands().focus()};
   const Shape& shape = guess_.variable(focus.name);
   if (shape.is_container() || shape.type == Hint::none || random_.one_in(4)) return;
-  add(composer_.assignment(focus, composer_.operands().array_literal()));
+  add(composer_.fresh_container(focus));
 }
 
 // An empty array has few states, so it is mostly given something to hold first.
@@ -136,6 +148,25 @@ void Author::write_failure(Op op) {
   }
   const bool lasts = op == Op::zv_memory_limit || armed.operands.back().scalar.integer != 0;
   if (lasts && !random_.one_in(32)) add(composer_.plain(op, {scalar_operand(integer_scalar(0))}));
+}
+
+// Two values that share nothing but were built by nearly the same statements take a comparison to their depths.
+void Author::write_twins(Op comparison) {
+  Operands& operands = composer_.operands();
+  const std::string_view focus = operands.focus();
+  const std::string_view twin = focus == "e" ? "d" : "e";
+  const std::size_t start = output_.size();
+  operands.pin_focus(true);
+  add(composer_.fresh_container({.name = focus}));
+  for (std::uint32_t left = random_.below(6); left > 0; --left) {
+    write_one(random_.among({Op::value, Op::value, Op::value, Op::reference, Op::unset}));
+  }
+  operands.pin_focus(false);
+  for (std::size_t index = start, end = output_.size(); index < end; ++index) {
+    const Statement mirrored = renamed(output_[index], focus, twin, arena_);
+    add(index > start && random_.one_in(8) ? composer_.redraw(mirrored) : mirrored);
+  }
+  add(composer_.plain(comparison, {place_operand({.name = focus}), place_operand({.name = twin})}));
 }
 
 void Author::share_focus() {

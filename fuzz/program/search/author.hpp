@@ -1,5 +1,6 @@
 // Strings statements together into the sequences that reach deep states: runs of one operation, a write just
-// after a copy, a look just after a write, an allocation just after a failure is armed.
+// after a copy, a look just after a write, an allocation just after a failure is armed,
+// a comparison of two values that were built alike.
 #pragma once
 
 #include <cstddef>
@@ -42,6 +43,7 @@ class Author {
   void write_one(Op op);
   void write_burst(Op op);
   void write_failure(Op op);
+  void write_twins(Op comparison);
   void share_focus();
   void check_focus();
   void script_new_node(const Statement& made);

@@ -107,6 +107,14 @@ Statement Composer::provide(Hint type) {
   return assignment({.name = operands_.focus()}, operands_.array_literal());
 }
 
+Statement Composer::fresh_container(const Place& target) {
+  if (!random_.percent(swarm_.objects)) return assignment(target, operands_.array_literal());
+  Statement made = new_object();
+  made.store = Store::assign;
+  made.target = target;
+  return made;
+}
+
 Statement Composer::store(Statement statement, Hint type) {
   statement.store = Store::assign;
   statement.target = operands_.target(type);

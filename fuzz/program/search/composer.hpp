@@ -32,6 +32,8 @@ class Composer {
   Statement assignment(const Place& target, const Operand& value);
   Statement plain(Op op, std::initializer_list<Operand> operands);
   
+  // Assigns a new array or object.
+  Statement fresh_container(const Place& target);
   Statement destructor_for(const Place& node);
   // Fills the focus with that many elements.
   Statement fill(std::int64_t count);
