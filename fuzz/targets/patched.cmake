@@ -18,7 +18,7 @@ function(zvfuzz_add_fault name patch)
     OUTPUT ${copies}
     COMMAND "${CMAKE_COMMAND}" -E rm -rf "${root}/runtime"
     COMMAND "${CMAKE_COMMAND}" -E copy_directory "${runtime}" "${root}/runtime"
-    COMMAND patch --batch --forward --silent --strip=1 "--directory=${root}" "--input=${patch}"
+    COMMAND patch --batch --forward --fuzz=0 --silent --strip=1 "--directory=${root}" "--input=${patch}"
     DEPENDS "${patch}" ${runtime_files}
     COMMENT "Planting the fault ${name}"
     VERBATIM)

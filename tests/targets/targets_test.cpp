@@ -121,7 +121,7 @@ TEST_F(Targets, EveryFaultIsDescribedAndStillApplies) {
     const std::size_t target = text.find("\nTarget: ") + 9;
     EXPECT_NE(find_profile(text.substr(target, text.find('\n', target) - target)), nullptr) << patch;
     setenv("PATCH", patch.path().c_str(), 1);
-    EXPECT_TRUE(succeeds(R"(patch --dry-run --batch --forward --strip=1 --directory="$SOURCE" --input="$PATCH")")) << patch;
+    EXPECT_TRUE(succeeds(R"(patch --dry-run --batch --forward --fuzz=0 --strip=1 --directory="$SOURCE" --input="$PATCH")")) << patch;
     ++faults;
   }
   EXPECT_GE(faults, 40U);
