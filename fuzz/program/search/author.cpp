@@ -82,6 +82,7 @@ void Author::write(std::size_t count) {
     } else {
       write_one(op);
     }
+    if (op == Op::zv_enter && random_.one_in(2)) write_one(Op::zv_global);
     if (writes(row) && random_.percent(swarm_.checks)) check_focus();
   }
 }
@@ -140,6 +141,7 @@ void Author::write_burst(Op op) {
 // Arms a failure for a statement or two, and lifts it, since a program that cannot allocate does little.
 void Author::write_failure(Op op) {
   if (random_.one_in(3)) share_focus();
+  if (op == Op::zv_fail_allocation && random_.one_in(2)) return sweep_failures();
   const Statement armed = composer_.compose(op);
   add(armed);
   for (int left = random_.among({1, 1, 2, 4}); left > 0; --left) {
@@ -148,6 +150,16 @@ void Author::write_failure(Op op) {
   }
   const bool lasts = op == Op::zv_memory_limit || armed.operands.back().scalar.integer != 0;
   if (lasts && !random_.one_in(32)) add(composer_.plain(op, {scalar_operand(integer_scalar(0))}));
+}
+
+// A statement that fails changes nothing, so it can be tried with each of its allocations failing in turn.
+void Author::sweep_failures() {
+  const Op op = random_.pick(swarm_.operations);
+  const Statement tried = composer_.compose(operation(op).family == Family::failure ? Op::value : op);
+  for (std::int64_t nth = 1, last = random_.between(2, 5); nth <= last; ++nth) {
+    add(composer_.plain(Op::zv_fail_allocation, {scalar_operand(integer_scalar(nth))}));
+    add(tried);
+  }
 }
 
 // Two values that share nothing but were built by nearly the same statements take a comparison to their depths.
@@ -174,7 +186,10 @@ void Author::share_focus() {
   const std::string_view other = composer_.operands().container_variable();
   const std::string_view copy = other != focus ? other : focus == "e" ? "d" : "e";
   add(composer_.assignment({.name = copy}, place_operand({.name = focus})));
-  if (random_.one_in(3)) composer_.operands().set_focus(copy);
+  if (random_.one_in(2)) return;
+  composer_.operands().set_focus(copy);
+  // What the original's references pointed at now has one holder fewer.
+  if (random_.one_in(3)) add(composer_.plain(Op::unset, {place_operand({.name = focus})}));
 }
 
 // The audit sees only the final state, so a wrong order or position must be looked at before it is

@@ -43,6 +43,7 @@ class Author {
   void write_one(Op op);
   void write_burst(Op op);
   void write_failure(Op op);
+  void sweep_failures();
   void write_twins(Op comparison);
   void share_focus();
   void check_focus();

@@ -76,7 +76,7 @@ Statement Composer::compose(Op op) {
   const Statement statement{.op = op, .operands = operands};
   // Results are compared whether or not they are stored, but only a stored array is audited.
   const bool is_rich = row.result >= Hint::array || row.result == Hint::string || op == Op::zv_intern;
-  if (row.result == Hint::none || !random_.percent(is_rich ? 85 : 20)) return statement;
+  if (row.result == Hint::none || !random_.percent(is_rich ? 85 : swarm_.odd_values)) return statement;
   return store(statement, op == Op::zv_intern ? subject.shape->type : row.result);
 }
 
@@ -156,6 +156,12 @@ Statement Composer::reference() {
     return Place{.name = random_.one_in(2) ? scalar_variable : operands_.container_variable()};
   };
   Statement statement = assignment(side(), place_operand(random_.one_in(3) ? operands_.existing() : side()));
+  if (!statement.target.steps.empty() && random_.one_in(8)) {
+    // A cycle, through what holds the target.
+    Place holder = statement.target;
+    holder.steps = holder.steps.first(random_.below(holder.steps.size()));
+    if (holder.name != "this" || !holder.steps.empty()) statement = assignment(statement.target, place_operand(holder));
+  }
   statement.op = Op::reference;
   return statement;
 }
@@ -164,8 +170,8 @@ Statement Composer::reference() {
 Statement Composer::append_to_string() {
   const std::optional<Located> found = operands_.holding(Hint::string);
   Place target = found ? found->place : operands_.target(Hint::string);
-  if (found && random_.one_in(5)) {
-    const std::span<Step> steps = arena_.make<Step>(target.steps.size() + 1);
+  if (found && random_.one_in(3)) {
+ const std::span<Step> steps = arena_.make<Step>(target.steps.size() + 1);
     std::ranges::copy(target.steps, steps.begin());
     const Operand offset = position(*found->shape);
     steps.back() = {Step::Kind::key,

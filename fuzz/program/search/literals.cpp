@@ -58,7 +58,7 @@ Scalar Literals::key() {
 
 Scalar Literals::value() {
   if (random_.percent(swarm_.string_values)) return string_scalar(string());
-  return random_.one_in(8) ? of_type(Hint::any) : integer_scalar(random_.below(40));
+  return random_.percent(swarm_.odd_values / 2) ? of_type(Hint::any) : integer_scalar(random_.below(40));
 }
 
 Scalar Literals::of_type(Hint hint) {

@@ -81,7 +81,7 @@ std::optional<Located> Operands::holding(Hint type) {
   const bool is_container = type == Hint::array || type == Hint::object;
   for (int tries = 0; tries < 4; ++tries) {
     Located located = tries == 0 || is_pinned_ ? start() : variable(container_variable());
-    if (!is_container && random_.one_in(3))
+    if (!is_container && random_.one_in(2))
       located = variable(type == Hint::string ? string_variable : scalar_variable);
     std::optional<Located> found;
     do {
@@ -134,6 +134,10 @@ Place Operands::with_key(const Located& parent, const Scalar& key) {
   if (!is_spelled || (named != Hint::none && random_.one_in(16))) {
     const Step::Kind kind = is_property ? Step::Kind::variable_property : Step::Kind::variable_key;
     return with_step(parent.place, {kind, string_scalar(name_variable)});
+  }
+  if (!is_property && guess_.variable(string_variable).type == Hint::string && random_.percent(swarm_.variable_keys)) {
+    // The table then shares the string's block and its cached hash, and the variable goes on changing.
+    return with_step(parent.place, {Step::Kind::variable_key, string_scalar(string_variable)});
   }
   if (random_.percent(swarm_.wild)) {
     // A key that a variable holds can be of any type, and can be the very string that is being changed.
@@ -204,7 +208,7 @@ Operand Operands::any_value() {
     if (random_.one_in(3)) descend(located);
     return in_script_ && random_.one_in(2) ? place_operand({.name = "this"}) : place_operand(located.place);
   }
-  if (!random_.one_in(6)) return scalar_operand(literals_.value());
+  if (!random_.percent(swarm_.odd_values)) return scalar_operand(literals_.value());
   return place_operand(random_.one_in(3)
                            ? variable(random_.among({scalar_variable, string_variable, name_variable})).place
                            : existing());

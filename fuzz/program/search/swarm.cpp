@@ -87,7 +87,7 @@ void deal_operations(const Profile& profile, Random& random, std::span<Op> slots
 }
 
 unsigned stray_from(unsigned share, Random& random) {
-  return std::min(95U, share * random.among({0U, 1U, 2U, 2U, 2U, 4U}) / 2);
+  return std::min(100U, share * random.among({0U, 1U, 2U, 2U, 2U, 4U}) / 2);
 }
 
 unsigned object_share(const Profile& profile, Random& random) {
@@ -110,9 +110,11 @@ Swarm::Swarm(const Profile& favoured, Random& random)
       overwrites(random.among({5U, 25U, 50U})),
       string_keys(stray_from(favoured.strings, random)),
       string_values(stray_from(favoured.strings, random)),
-      containers(stray_from(favoured.containers, random)),
+      odd_values(random.among({0U, 8U, 25U, 25U})),
+ variable_keys(stray_from(favoured.strings / 6, random)),
+ containers(stray_from(favoured.containers, random)),
       objects(object_share(favoured, random)),
-      nesting(stray_from(favoured.nesting, random)),
+      nesting(std::min(70U, stray_from(favoured.nesting, random))),
       locality(random.among({30U, 70U, 90U})),
       sharing(random.among({0U, 0U, 2U, 12U})),
       bursts(random.among({0U, 2U, 5U, 12U})),
