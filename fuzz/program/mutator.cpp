@@ -32,7 +32,7 @@ class Mutator::Rewrite {
   }
 
   void mutate() {
-    if (program_.statements.empty() || random_.one_in(5)) {
+    if (program_.statements.empty() || author_.is_large() || random_.one_in(5)) {
       author_.open();
     } else {
       copy_with_edits(some_prefix(program_.statements));

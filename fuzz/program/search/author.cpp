@@ -16,10 +16,12 @@ constexpr std::uint32_t largest_colliding_scale = 100;
 constexpr std::uint32_t largest_scale = 100'000;
 
 // A size is about as rare as it is costly, so that each order of magnitude gets a like share of the time.
-std::uint32_t draw_scale(Random& random) {
+// The largest gets more than its share, as only it passes 16 bits.
+std::uint32_t draw_scale(const Profile& profile, Random& random) {
+  if (random.below(24'000) < profile.weight(Family::bulk)) return largest_scale;
   std::uint32_t scale = usual_scale;
-  while (scale < largest_scale && random.percent(scale < 100 ? 30 : 50)) scale *= 2;
-  return std::min(scale, largest_scale);
+  while (2 * scale < largest_scale / 2 && random.percent(scale < 200 ? 28 : 48)) scale *= 2;
+  return scale;
 }
 
 bool writes(const Operation& row) { return row.separates || row.op == Op::value || row.op == Op::reference; }
@@ -50,21 +52,30 @@ Author::Author(const Profile& profile, Arena& arena, Random& random, Guess& gues
       output_(output),
       swarm_(profile, random),
       composer_(arena, random, swarm_, guess),
-      scale_(draw_scale(random)),
-      budget_(base_budget + std::uint64_t{3} * scale_) {
+      scale_(draw_scale(profile, random)),
+      budget_(base_budget + std::uint64_t{scale_} * (scale_ == largest_scale ? 6 : 3)) {
   output_.clear();
   composer_.set_scale(scale_);
 }
 
+bool Author::is_large() const { return scale_ > largest_colliding_scale; }
+
 void Author::open() {
-  if (scale_ <= largest_colliding_scale && random_.one_in(2)) add(composer_.compose(Op::zv_hash));
+  if (!is_large() && random_.one_in(2)) add(composer_.compose(Op::zv_hash));
   if (scale_ == usual_scale || !swarm_.allows(Family::bulk) ||
       random_.percent(swarm_.profile->weight(Family::heap)))
     return;
   add(composer_.assignment({.name = composer_.operands().focus()}, {.kind = Operand::Kind::array}));
   // Half the time just short of a power of two, so that single inserts cross it.
   const std::int64_t edge = std::int64_t{std::bit_floor(scale_)} - random_.between(-2, 4);
-  add(composer_.fill(random_.one_in(2) ? edge : random_.between(scale_ / 2, scale_)));
+  add(composer_.fill(random_.one_in(2) ? edge : random_.between(scale_ * 2 / 3, scale_)));
+  // The few passes over it that the program can afford should not all go to plain copies.
+  for (int left = is_large() ? 12 : 0; left > 0; --left) {
+    const Operation& row = random_.pick(operations());
+    composer_.operands().pin_focus(true);
+    if (row.separates && swarm_.allows(row.family)) write_one(row.op);
+    composer_.operands().pin_focus(false);
+  }
 }
 
 void Author::write(std::size_t count) {

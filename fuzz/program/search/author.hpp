@@ -22,6 +22,8 @@ class Author {
   // Empties `output`. The guess must have been started.
   Author(const Profile& profile, Arena& arena, Random& random, Guess& guess, std::vector<Statement>& output);
 
+  // Whether the program is to have a large table, which only `open` builds.
+  [[nodiscard]] bool is_large() const;
   // Sets the hash now and then, and sometimes builds a large table for the rest to work on.
   void open();
   // Adds about that many new statements.
