@@ -16,6 +16,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "build"
+SURVIVED = "SURVIVED"
+TIMEOUT_STATUS = 70  # libFuzzer's
 
 # The formatter puts spaces around binary operators, which tells them from templates and pointers.
 FLIPS = {" == ": " != ", " != ": " == ", " < ": " >= ", " > ": " <= ", " <= ": " > ", " >= ": " < "}
@@ -85,7 +87,7 @@ class Builder:
         return binary
 
 
-def survives(binary: Path, seconds: int, scratch: Path) -> bool:
+def fuzz(binary: Path, seconds: int, scratch: Path) -> str:
     """Limits processor time, so that a busy machine gives the same score."""
 
     def limit() -> None:
@@ -96,7 +98,9 @@ def survives(binary: Path, seconds: int, scratch: Path) -> bool:
     flags = ["-seed=1", f"-timeout={max(1, seconds // 2)}", f"-exact_artifact_path={scratch}/finding"]
     environment = os.environ | {"ASAN_OPTIONS": "symbolize=0", "UBSAN_OPTIONS": "symbolize=0"}
     run = subprocess.run([binary, *flags], env=environment, preexec_fn=limit, capture_output=True)
-    return run.returncode in (-signal.SIGXCPU, -signal.SIGKILL)
+    if run.returncode in (-signal.SIGXCPU, -signal.SIGKILL):
+        return SURVIVED
+    return "hung" if run.returncode == TIMEOUT_STATUS else "caught"
 
 
 def main() -> None:
@@ -114,17 +118,17 @@ def main() -> None:
     tried = caught = 0
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
-        if not survives(BUILD / "bin/zvfuzz-all", options.seconds, scratch):
+        if fuzz(BUILD / "bin/zvfuzz-all", options.seconds, scratch) != SURVIVED:
             sys.exit("The unchanged runtime has a finding, so a score would mean nothing. Run ci/fuzz.sh.")
         builder = Builder(scratch)
         for mutant in mutants:
             if tried == options.count:
                 break
             if binary := builder.build(mutant):
-                is_caught = not survives(binary, options.seconds, scratch)
+                verdict = fuzz(binary, options.seconds, scratch)
                 tried += 1
-                caught += is_caught
-                print("caught  " if is_caught else "SURVIVED", mutant, flush=True)
+                caught += verdict != SURVIVED
+                print(f"{verdict:8}", mutant, flush=True)
     print(f"{caught} of {tried} caught, drawn from {len(mutants)}")
 
 

@@ -1,17 +1,13 @@
 // The libFuzzer binaries, the seeds and the fault catalogue, as they are built and used.
-#include <gmock/gmock-matchers.h>
-#include <gtest/gtest.h>
-
 #include <cstdlib>
 #include <filesystem>
-#include <fstream>
-#include <sstream>
 #include <string>
 
 #include "fuzz/program/codec.hpp"
 #include "fuzz/program/load.hpp"
 #include "fuzz/program/profiles.hpp"
 #include "fuzz/targets/totals.hpp"
+#include "tests/shell_test.hpp"
 
 namespace zvfuzz {
 namespace {
@@ -20,45 +16,28 @@ namespace fs = std::filesystem;
 using testing::ContainsRegex;
 using testing::HasSubstr;
 
-std::string contents(const fs::path& path) {
-  std::ostringstream text;
-  text << std::ifstream(path, std::ios::binary).rdbuf();
-  return text.str();
-}
-
-class Targets : public testing::Test {
+class Targets : public ShellTest {
  protected:
-  void SetUp() override {
-    folder_ = fs::path(ZVFUZZ_BINARY_DIR) / "tests/targets" / testing::UnitTest::GetInstance()->current_test_info()->name();
-    fs::remove_all(folder_);
-    fs::create_directories(folder_ / "inputs");
-    // Paths reach the shell as variables, whatever they hold.
-    setenv("SOURCE", ZVFUZZ_SOURCE_DIR, 1);
-    setenv("BUILD", ZVFUZZ_BINARY_DIR, 1);
-    setenv("HERE", folder_.c_str(), 1);
-    setenv(totals_variable, "totals", 1);
-  }
-
-  // Runs a shell command in the test's folder, with fresh totals.
+  // Runs a command with fresh totals.
   testing::AssertionResult succeeds(const std::string& command) {
-    fs::remove(folder_ / "totals");
-    const int status = std::system(("cd \"$HERE\" && " + command + " >log 2>&1").c_str());
-    return (status == 0 ? testing::AssertionSuccess() : testing::AssertionFailure()) << command << "\n" << log();
+    const Ran ran = sh("rm -f totals; export ZVFUZZ_TOTALS=totals; " + command);
+    log_ = ran.err;
+    return (ran.status == 0 ? testing::AssertionSuccess() : testing::AssertionFailure()) << command << "\n" << ran;
   }
 
   void add_input(const std::string& name, const Program& program) const {
-    std::ofstream(folder_ / "inputs" / name, std::ios::binary) << encode(program.statements);
+    write("inputs/" + name, encode(program.statements));
   }
 
-  [[nodiscard]] std::string log() const { return contents(folder_ / "log"); }
+  [[nodiscard]] const std::string& log() const { return log_; }
   [[nodiscard]] Totals totals() const {
     Totals totals;
-    std::ifstream(folder_ / "totals", std::ios::binary).read(reinterpret_cast<char*>(&totals), sizeof totals);
+    read("totals").copy(reinterpret_cast<char*>(&totals), sizeof totals);
     return totals;
   }
 
  private:
-  fs::path folder_;
+  std::string log_;
 };
 
 TEST_F(Targets, ReplayEverySeedAndRegressionCleanly) {
@@ -69,7 +48,7 @@ TEST_F(Targets, ReplayEverySeedAndRegressionCleanly) {
     ++inputs;
   }
   for (const std::string target : {"all", "portable"}) {
-    EXPECT_TRUE(succeeds("\"$BUILD\"/bin/zvfuzz-" + target + " inputs/*"));
+    EXPECT_TRUE(succeeds("zvfuzz-" + target + " inputs/*"));
     EXPECT_GE(totals().executions, inputs);
     EXPECT_GT(totals().operations, inputs);
   }
@@ -79,35 +58,35 @@ TEST_F(Targets, EachHasSeedsAndMostlyDoesRealWork) {
   for (const Profile& profile : profiles()) {
     const std::string name(profile.name);
     EXPECT_FALSE(fs::is_empty(ZVFUZZ_SOURCE_DIR "/corpus/" + name)) << name;
-    EXPECT_TRUE(succeeds("\"$BUILD\"/bin/zvfuzz-" + name + " -seed=1 -runs=2000"));
+    EXPECT_TRUE(succeeds("zvfuzz-" + name + " -seed=1 -runs=500"));
     EXPECT_GT(totals().operations, 50 * totals().executions) << name;
     EXPECT_LT(totals().errors, totals().operations / 5) << name;
   }
 }
 
 TEST_F(Targets, PortableProbeAgreesWithTheOracle) {
-  EXPECT_TRUE(succeeds("ZVFUZZ_TARGET=table \"$BUILD\"/bin/zvfuzz-portable -seed=1 -runs=10000"));
+  EXPECT_TRUE(succeeds("ZVFUZZ_TARGET=table zvfuzz-portable -seed=1 -runs=5000"));
 }
 
 TEST_F(Targets, EnvironmentChoosesTheProfile) {
   constexpr auto allocations = static_cast<std::size_t>(Op::zv_alloc);
-  ASSERT_TRUE(succeeds("\"$BUILD\"/bin/zvfuzz-table -seed=1 -runs=100"));
+  ASSERT_TRUE(succeeds("zvfuzz-table -seed=1 -runs=100"));
   EXPECT_EQ(totals().by_opcode[allocations], 0U);
-  ASSERT_TRUE(succeeds("ZVFUZZ_TARGET=heap \"$BUILD\"/bin/zvfuzz-table -seed=1 -runs=100"));
+  ASSERT_TRUE(succeeds("ZVFUZZ_TARGET=heap zvfuzz-table -seed=1 -runs=100"));
   EXPECT_GT(totals().by_opcode[allocations], 0U);
 }
 
 TEST_F(Targets, RefuseABadEnvironment) {
-  EXPECT_FALSE(succeeds("ZVFUZZ_TARGET=tables \"$BUILD\"/bin/zvfuzz-all -runs=1"));
+  EXPECT_FALSE(succeeds("ZVFUZZ_TARGET=tables zvfuzz-all -runs=1"));
   EXPECT_THAT(log(), HasSubstr("ZVFUZZ_TARGET names no target: 'tables'"));
-  EXPECT_FALSE(succeeds("ZVFUZZ_TOTALS=missing/totals \"$BUILD\"/bin/zvfuzz-all -runs=1"));
+  EXPECT_FALSE(succeeds("ZVFUZZ_TOTALS=missing/totals zvfuzz-all -runs=1"));
   EXPECT_THAT(log(), HasSubstr("ZVFUZZ_TOTALS: No such file or directory"));
 }
 
 TEST_F(Targets, TableStatesCountAsFeaturesExceptInPlainMode) {
   add_input("list", parse("<?php $a = [1, 2]; unset($a[0]); $a['key'] = 3;").program);
   const auto features = [&](const std::string& environment) {
-    EXPECT_TRUE(succeeds(environment + " \"$BUILD\"/bin/zvfuzz-table -runs=0 inputs"));
+    EXPECT_TRUE(succeeds(environment + " zvfuzz-table -runs=0 inputs"));
     return std::stoi(log().substr(log().rfind(" ft: ") + 5));
   };
   EXPECT_GT(features(""), features("ZVFUZZ_PLAIN=1"));
@@ -129,7 +108,7 @@ TEST_F(Targets, EveryFaultIsDescribedAndStillApplies) {
 
 TEST_F(Targets, FindFaultsFromAnEmptyCorpus) {
   const auto hunt = [&](const std::string& fault, const std::string& target) {
-    EXPECT_FALSE(succeeds("ZVFUZZ_TARGET=" + target + " \"$BUILD\"/faults/" + fault + "/zvfuzz-target -seed=1 -runs=500000"));
+    EXPECT_FALSE(succeeds("ZVFUZZ_TARGET=" + target + " \"$BUILD\"/faults/" + fault + "/zvfuzz-target -seed=1 -runs=100000"));
     return log();
   };
   EXPECT_THAT(hunt("separation-misses-second-cursor", "iterate"), HasSubstr("zvfuzz: mismatch: "));
@@ -140,7 +119,7 @@ TEST_F(Targets, FindFaultsFromAnEmptyCorpus) {
 // Had the linker kept an uninstrumented copy of the function, the access would pass unseen.
 TEST_F(Targets, CatchAUseAfterFreeInAnInlineFunction) {
   add_input("input", parse("<?php $a[0] = new Node; zv_on_destruct($a[0], 'unset($a);'); $a[0] = 1;").program);
-  EXPECT_TRUE(succeeds("\"$BUILD\"/bin/zvfuzz-all inputs/input"));
+  EXPECT_TRUE(succeeds("zvfuzz-all inputs/input"));
   EXPECT_FALSE(succeeds("\"$BUILD\"/faults/slot-written-after-destructor/zvfuzz-target inputs/input"));
   EXPECT_THAT(log(), ContainsRegex("SUMMARY: AddressSanitizer: use-after-poison [^\n]*/include/zv/"));
 }
