@@ -10,6 +10,8 @@ install_packages clang-19 libclang-rt-19-dev lld-19 llvm-19 cmake ninja-build pa
   libcli11-dev libfmt-dev libgmock-dev libgtest-dev libtsl-ordered-map-dev libxxhash-dev
 install_boost
 
-cmake --preset default --log-level=WARNING -DCMAKE_PREFIX_PATH="$boost_prefix" \
-  -DCMAKE_COMPILE_WARNING_AS_ERROR="${CI:+ON}" || exit 2
-cmake --build build --parallel "$(nproc)" --target all "$@" || exit 2
+# The lock is the one that zvfuzz takes to build a seeded fault.
+mkdir -p build
+flock build cmake --preset default --log-level=WARNING -DCMAKE_PREFIX_PATH="$boost_prefix" \
+  ${CI:+-DCMAKE_COMPILE_WARNING_AS_ERROR=ON} || exit 2
+flock build cmake --build build --parallel "$(nproc)" --target all "$@" || exit 2

@@ -36,21 +36,28 @@ boost_prefix=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)/build/boost/usr
 
 # Debian's versions of Boost exclude each other, so beside another one the headers are only unpacked.
 install_boost() {
-  local package=libboost1.81-dev folder=${boost_prefix%/usr}
+  local package=libboost1.81-dev
   if ! command -v apt-get >/dev/null || [[ ! -e /usr/include/boost/version.hpp ]] || is_installed "$package"; then
     install_packages "$package"
   elif [[ ! -d $boost_prefix ]]; then
-    echo "Another version of Boost is installed and stays. Unpacking $package into $folder" >&2
-    rm -rf "$folder"
-    mkdir -p "$folder"
-    (
-      cd "$folder" &&
-        { apt-get -qq download "$package" || { as_root apt-get -qq update && apt-get -qq download "$package"; }; } &&
-        dpkg-deb --extract ./*.deb unpacked &&
-        mv unpacked/usr usr &&
-        rm -r unpacked ./*.deb
-    ) >&2 || exit 2
+    echo "Another version of Boost is installed and stays." >&2
+    unpack_packages "${boost_prefix%/usr}" "$package"
   fi
+}
+
+# unpack_packages FOLDER NAME...: makes FOLDER/usr of packages that cannot be installed without removing others.
+unpack_packages() {
+  [[ ! -d $1/usr ]] || return 0
+  echo "Unpacking ${*:2} into $1" >&2
+  rm -rf "$1"
+  mkdir -p "$1"
+  (
+    cd "$1" &&
+      { apt-get -qq download "${@:2}" || { as_root apt-get -qq update && apt-get -qq download "${@:2}"; }; } &&
+      printf '%s\0' ./*.deb | xargs -0 -I{} dpkg-deb --extract {} unpacked &&
+      mv unpacked/usr usr &&
+      rm -r unpacked ./*.deb
+  ) >&2 || exit 2
 }
 
 # install_from_conda PACKAGE PREFIX: installs it from conda-forge, unless it is there or micromamba is not.

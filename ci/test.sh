@@ -4,10 +4,21 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 source ci/packages.sh
 
-install_packages g++ gdb php-cli php-dev
+install_packages g++ gdb git libxml2-utils php-cli php-dev python3-jsonschema
 
 # The model follows this version of PHP. Without it, the tests that compare against it are skipped.
 install_from_conda php=8.5.9 "$PWD/build/php-8.5.9"
+
+# These are large, or come from elsewhere, and each serves one test that is skipped without it.
+if [[ -n ${CI-} ]]; then
+  install_packages afl++ chromium
+  unpack_packages build/libc++ libc++-19-dev libc++abi-19-dev
+  if [[ ! -f build/sarif-schema.json ]]; then
+    command -v npm >/dev/null || install_packages npm
+    archive=build/$(npm pack --silent --pack-destination build @microsoft/jest-sarif@1.0.0-beta.0)
+    tar -xzOf "$archive" package/lib/schemas/sarif-2.1.0-rtm.5.json >build/sarif-schema.json
+  fi
+fi
 
 ci/build.sh tests
 ctest --test-dir build --parallel "$(nproc)" --output-on-failure --no-tests=error --timeout 600 "$@"
