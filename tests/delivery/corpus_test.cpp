@@ -57,6 +57,14 @@ TEST_F(GrownCorpus, PruningDropsInputsAndNoCoverage) {
   EXPECT_EQ(missed(), missed_before);
 }
 
+TEST_F(GrownCorpus, PruningKeepsAnInputThatFails) {
+  expect(1, R"(zvfuzz run --fault leak --time 2 --jobs 1 || true
+               cd .zvfuzz/faults/leak && corpus=$(echo corpus/*/ | cut -d ' ' -f 1)
+               for input in findings/*/input; do cp "$input" "$corpus/failing"; done
+               zvfuzz prune --fault leak --work ../..)");
+  expect(0, "test -f .zvfuzz/faults/leak/corpus/*/failing");
+}
+
 TEST_F(GrownCorpus, AnInterruptedPruneLosesNothing) {
   grow();
   const std::string missed_before = missed();
