@@ -26,10 +26,13 @@ void fields(auto& visit, Verdict& it) {
   visit(it.result, it.made_by, it.freed_by, it.report, it.output, it.remarks, it.cpu_seconds);
 }
 
+constexpr const char* out_of_step = "zvfuzz and the fuzz target come from different builds; run ci/build.sh";
+
 // Walks a value. `copy` either reads or overwrites the bytes that it is shown.
 template <class Copy>
 struct Walker {
   Copy copy;
+  std::size_t longest = SIZE_MAX;  // of any string or vector
 
   void operator()(auto&... values) { (walk(values), ...); }
 
@@ -59,6 +62,7 @@ struct Walker {
   void walk_size(auto& container) {
     std::size_t size = container.size();
     walk(size);
+    if (size > longest) throw std::runtime_error(out_of_step);
     container.resize(size);
   }
 };
@@ -73,12 +77,13 @@ std::string pack_value(auto& value) {
 template <class Value>
 Value unpack_value(std::string_view bytes) {
   const auto take = [&](void* data, std::size_t size) {
-    if (size > bytes.size()) throw std::runtime_error("a replay worker's message is cut short");
+    if (size > bytes.size()) throw std::runtime_error(out_of_step);
     std::memcpy(data, bytes.data(), size);
     bytes.remove_prefix(size);
   };
   Value value;
-  Walker<decltype(take)>{take}(value);
+  Walker<decltype(take)>{take, bytes.size()}(value);
+  if (!bytes.empty()) throw std::runtime_error(out_of_step);
   return value;
 }
 

@@ -47,7 +47,7 @@ struct Verdict {
 // Both ends are built together, so the encoding has no version.
 std::string pack(Request request);
 std::string pack(Verdict verdict);
-// These throw std::runtime_error if the bytes are cut short.
+// These throw std::runtime_error if the bytes do not fit.
 Request unpack_request(std::string_view bytes);
 Verdict unpack_verdict(std::string_view bytes);
 
