@@ -30,6 +30,7 @@ class CommandLine {
     add_corpus_commands();
     add_faults();
     app_.footer(overview);
+    refuse_empty_values();
   }
 
   Status execute(int argc, char** argv) {
@@ -51,6 +52,15 @@ class CommandLine {
     return *app_.add_subcommand(name, summary)->footer("Examples:\n" + examples)->callback([this, action] {
       status_ = action();
     });
+  }
+
+  // An unset shell variable in `--fault "$name"` must not mean a clean run without the fault.
+  void refuse_empty_values() {
+    for (CLI::App* const command : app_.get_subcommands({})) {
+      for (CLI::Option* const option : command->get_options()) {
+        option->check([](const std::string& value) { return value.empty() ? "the value is empty" : ""; });
+      }
+    }
   }
 
   static void add_engine(CLI::App& command, EngineOptions& engine) {

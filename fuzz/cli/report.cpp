@@ -9,7 +9,7 @@
 namespace zvfuzz {
 namespace {
 
-constexpr std::size_t lines_before_guilty = 30;
+constexpr std::size_t lines_before_guilty = 15;
 constexpr std::size_t longest_statement = 160;
 
 std::string table(const std::vector<Row>& rows) {

@@ -135,9 +135,17 @@ class Campaign {
       weight_left -= turn.weight;
       TargetResult& target = summary_.targets[turn.target];
       set_activity(job, target.name);
-      take_turn(job, target, start + std::max(0.0, options_.seconds - start) * share, replay, random);
-      const std::scoped_lock lock(mutex_);
-      target.seconds += clock_.seconds() - start;
+      const auto charge = [&] {
+        const std::scoped_lock lock(mutex_);
+        target.seconds += clock_.seconds() - start;
+      };
+      try {
+        take_turn(job, target, start + std::max(0.0, options_.seconds - start) * share, replay, random);
+      } catch (...) {
+        charge();
+        throw;
+      }
+      charge();
     }
     set_activity(job, "");
   }

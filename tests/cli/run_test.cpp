@@ -30,8 +30,8 @@ class Run : public Cli {
     expect_status(
         0, "mkdir -p .zvfuzz/corpus/table && zvfuzz show input.php --as bytes >.zvfuzz/corpus/table/" + name);
   }
-  std::string run_planted(int status, const std::string& options = "") {
-    return expect_status(status, "./zvfuzz run table --no-seeds --jobs 1 --time 1 --json " + options).out;
+  std::string run_planted(int status, const std::string& options = "--time 1") {
+    return expect_status(status, "./zvfuzz run table --no-seeds --jobs 1 --json " + options).out;
   }
 };
 
@@ -119,11 +119,11 @@ TEST_F(Run, PassesOverIgnoredSignaturesOnly) {
   plant();
   write("known.txt", "\xEF\xBB\xBF# known\r\n\r\n  mismatch-assign-result  # tracked\r\n");
   add_to_corpus("t", {"taint"});
-  const std::string json = run_planted(0, "--ignore known.txt");
+  const std::string json = run_planted(0, "--time 1 --ignore known.txt");
   EXPECT_NE(field(json, "/ignored/mismatch-assign-result"), "0");
   EXPECT_EQ(field(json, "/findings"), "0");
   add_to_corpus("n", {"null"});
-  EXPECT_EQ(field(run_planted(1, "--ignore known.txt"), "/findings/0/kind"), "undefined-behaviour");
+  EXPECT_EQ(field(run_planted(1, "--time 1 --ignore known.txt"), "/findings/0/kind"), "undefined-behaviour");
 }
 
 TEST_F(Run, ReportsACrashThatDoesNotRecur) {
