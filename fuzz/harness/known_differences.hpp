@@ -22,7 +22,7 @@ class KnownDifferences {
   [[nodiscard]] virtual std::string_view fatal() const = 0;
   // Whether one may show now. The audit then runs at once, before the difference can spread to other values.
   [[nodiscard]] virtual bool may_show() const = 0;
-  [[nodiscard]] virtual std::string_view explain(const Finding& mismatch) const = 0;
+  [[nodiscard]] virtual std::string_view explain(const Finding& finding) const = 0;
 
  protected:
   ~KnownDifferences() = default;

@@ -110,7 +110,10 @@ Owned Places::read(const Place& place, std::size_t steps, Mode mode) {
 
 Owned Places::read_step(Cell container, const Step& step, Mode mode) {
   if (step.is_property()) {
-    if (!container.is(Type::object)) return Owned::scalar(Cell::null());
+    if (!container.is(Type::object)) {
+      // PHP's warning spells the name, which may itself be an Error.
+      return mode == Mode::isset || name_of(step) ? Owned::scalar(Cell::null()) : Owned{};
+    }
     const Owned name = name_of(step);
     if (!name) return {};
     if (mode == Mode::isset && !machine_.needs_getter(container, *name)) {

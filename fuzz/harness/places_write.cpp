@@ -84,6 +84,7 @@ Slot* Places::unset_step(Target& target, Position at, const Step& step, bool is_
   if (step.is_property()) {
     if (!at.value.is(Type::object)) return nullptr;
     if (!is_last) return write_property(target, at.value, step);
+    if (context_.watcher != nullptr) context_.watcher->setting_property(at.value, {});
     const Owned name = name_of(step);
     if (name)
       context_.or_error(context_.fallible().unset_property(at.value, *name), "the property is out of reach");
@@ -129,6 +130,7 @@ void Places::assign(Target& target, Owned value) {
   if (!context_.or_error(at.value.is(Type::object), "only an object takes a property")) return;
   const Owned name = name_of(last);
   if (!name) return;
+  if (context_.watcher != nullptr) context_.watcher->setting_property(at.value, *value);
   Slot* const slot = context_.fallible().write_property(at.value, *name);
   if (context_.or_error(slot, "the property is out of reach")) machine_.assign(slot, std::move(value));
 }

@@ -51,8 +51,7 @@ class Runner::LockStep {
   [[nodiscard]] bool is_decided() const { return result_.finding || !result_.excused.empty(); }
 
   void conclude(std::optional<Finding> finding) {
-    if (finding && finding->kind == Kind::mismatch && known_ != nullptr)
-      result_.excused = known_->explain(*finding);
+    if (finding && known_ != nullptr) result_.excused = known_->explain(*finding);
     if (result_.excused.empty()) result_.finding = std::move(finding);
   }
 

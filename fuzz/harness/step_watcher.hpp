@@ -16,6 +16,8 @@ class StepWatcher {
   // Around an operation that takes arguments. A write place arrives as a reference.
   virtual void operating(std::span<const Cell> arguments) = 0;
   virtual void operated(std::span<const Cell> arguments, Cell result) = 0;
+  // The value is undefined for an unset.
+  virtual void setting_property(Cell object, Cell value) = 0;
   // PHP 8.5 throws an Error here.
   virtual void failed(std::string_view reason) = 0;
   virtual void ended() = 0;

@@ -41,10 +41,12 @@ void read_shows(std::string_view list, Difference& difference) {
       difference.shows_in_loop = true;
     } else if (where == "in references") {
       difference.shows_in_references = true;
+    } else if (where == "as a leak") {
+      difference.shows_as_leak = true;
     } else if (where == "as a crash") {
       difference.is_fatal = true;
     } else {
-      require(where == "at once", "Shows must list `at once`, `in a loop`, `in references` or `as a crash`");
+      require(where == "at once", "Shows must list `at once`, `in a loop`, `in references`, `as a leak` or `as a crash`");
     }
   }
 }

@@ -31,6 +31,7 @@ struct Difference {
   // Where it may show once the condition has held. Any of them allows the statement in which it held.
   bool shows_in_loop = false;        // `in a loop`: when a loop next steps on that array
   bool shows_in_references = false;  // `in references`: in those that the array holds
+  bool shows_as_leak = false;  // `as a leak`: the statement leaves garbage behind
   bool is_fatal = false;             // `as a crash`: PHP must not run the statement
 
   [[nodiscard]] bool affects(PhpVersion version) const { return first <= version && version <= last; }

@@ -78,15 +78,22 @@ void Matcher::copied(const oracle::Array& source, const oracle::Array& copy) {
   }
 }
 
-std::string_view Matcher::fatal() const {
+std::string_view Matcher::first_suspect(bool Difference::* trait) const {
   const auto found =
-      std::ranges::find_if(suspects_, [](const Suspect& each) { return each.difference->is_fatal; });
+      std::ranges::find_if(suspects_, [&](const Suspect& each) { return each.difference->*trait; });
   return found == suspects_.end() ? std::string_view{} : found->difference->name;
 }
 
+std::string_view Matcher::fatal() const { return first_suspect(&Difference::is_fatal); }
+
 bool Matcher::may_show() const { return !suspects_.empty() || references_may_differ_; }
 
-std::string_view Matcher::explain(const Finding& mismatch) const {
+std::string_view Matcher::explain(const Finding& finding) const {
+  if (finding.kind == Kind::leak) return first_suspect(&Difference::shows_as_leak);
+  return finding.kind == Kind::mismatch ? explain_mismatch(finding) : std::string_view{};
+}
+
+std::string_view Matcher::explain_mismatch(const Finding& mismatch) const {
   // Within one statement, only a script or a loop can carry a difference from one array to another.
   const bool may_have_spread = oracle_->script_runs() != scripts_before_ || !is_within_array(mismatch);
   for (const auto& [difference, array] : suspects_) {

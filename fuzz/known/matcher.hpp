@@ -19,7 +19,7 @@ class Matcher final : public KnownDifferences, private Holdings {
   void next_statement() override;
   [[nodiscard]] std::string_view fatal() const override;
   [[nodiscard]] bool may_show() const override;
-  [[nodiscard]] std::string_view explain(const Finding& mismatch) const override;
+  [[nodiscard]] std::string_view explain(const Finding& finding) const override;
 
  private:
   // A difference that applies to this version.
@@ -36,7 +36,9 @@ class Matcher final : public KnownDifferences, private Holdings {
   void hold(Condition condition, oracle::Array* array) override;
   void used(oracle::Array& array, bool by_loop) override;
   void copied(const oracle::Array& source, const oracle::Array& copy) override;
+  [[nodiscard]] std::string_view first_suspect(bool Difference::* trait) const;
   void suspect(const Difference& difference, const oracle::Array* array);
+  [[nodiscard]] std::string_view explain_mismatch(const Finding& mismatch) const;
   [[nodiscard]] std::string_view explain_references(const Finding& mismatch) const;
 
   std::array<std::vector<Entry>, condition_names.size()> by_condition_;

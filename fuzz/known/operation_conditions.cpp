@@ -49,14 +49,36 @@ bool names_at_run_time(const Statement& statement) {
 
 }  // namespace
 
-void OperationConditions::began(const Statement& statement) { running_.push_back(&statement); }
+void OperationConditions::began(const Statement& statement) {
+  if (!running_.empty()) interrupted(running_.back(), statement);
+  running_.push_back({&statement});
+}
+
+// A destructor's script runs in the middle of the frame's statement.
+void OperationConditions::interrupted(const Frame& frame, const Statement& by) {
+  if (frame.statement->store == Store::concat) holdings_.hold("script-during-concatenation");
+  if (frame.value.type > Type::string) holdings_.hold("script-during-property-assignment");
+  if (by.op == Op::gc_collect_cycles) holdings_.hold("collection-during-statement");
+}
+
+void OperationConditions::setting_property(Cell object, Cell value) {
+  running_.back().object = object.block<oracle::Object>();
+  running_.back().value = value;
+}
+
+void OperationConditions::ended() {
+  const Frame frame = running_.back();
+  running_.pop_back();
+  if (frame.object == nullptr || frame.object->holders != 0) return;
+  if (frame.statement->op == Op::unset) holdings_.hold("object-freed-during-unset");
+}
 
 void OperationConditions::made_array_literal(Cell array) {
   if (array_in(array)->table.empty()) array_in(array)->notes |= history::began_empty;
 }
 
 void OperationConditions::operating(std::span<const Cell> arguments) {
-  const Op op = running_.back()->op;
+  const Op op = running_.back().statement->op;
   if (arguments.empty()) return;
   if (Array* const array = array_in(arguments[0]); array != nullptr && arguments[0].is(Type::reference)) {
     changing(op, *array, arguments);
@@ -68,7 +90,7 @@ void OperationConditions::changing(Op op, Array& array, std::span<const Cell> /*
 }
 
 void OperationConditions::operated(std::span<const Cell> arguments, Cell result) {
-  const Op op = running_.back()->op;
+  const Op op = running_.back().statement->op;
   if (result.is(Type::array)) derived(op, arguments, *array_in(result));
   if (operation(op).family == Family::pointer && arguments[0].is(Type::reference)) {
     if (Array* const array = array_in(arguments[0])) array->notes &= ~history::pointer_on_hole;
@@ -101,7 +123,7 @@ void OperationConditions::failed(std::string_view reason) {
   for (const auto& [why, condition] : failures) {
     if (reason == why) holdings_.hold(condition);
   }
-  if (reason == "an object cannot become a string" && names_at_run_time(*running_.back())) {
+  if (reason == "an object cannot become a string" && names_at_run_time(*running_.back().statement)) {
     holdings_.hold("object-used-as-name");
   }
 }

@@ -17,16 +17,24 @@ class OperationConditions final : public StepWatcher {
   void made_array_literal(Cell array) override;
   void operating(std::span<const Cell> arguments) override;
   void operated(std::span<const Cell> arguments, Cell result) override;
+  void setting_property(Cell object, Cell value) override;
   void failed(std::string_view reason) override;
-  void ended() override { running_.pop_back(); }
+  void ended() override;
 
  private:
+  struct Frame {
+    const Statement* statement;
+    const oracle::Object* object = nullptr;  // whose property it is assigning or unsetting
+    Cell value{};                            // that it assigns to that
+  };
+
+  void interrupted(const Frame& frame, const Statement& by);
   void changing(Op op, oracle::Array& array, std::span<const Cell> arguments);
   void derived(Op op, std::span<const Cell> arguments, oracle::Array& result);
   void returned_argument(Condition condition, oracle::Array& argument, oracle::Array& result);
 
   Holdings& holdings_;
-  std::vector<const Statement*> running_;  // the statement, then those of the destructors that it is in
+  std::vector<Frame> running_;  // the statement, then those of the destructors that it is in
 };
 
 }  // namespace zvfuzz

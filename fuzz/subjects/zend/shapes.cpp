@@ -1,6 +1,8 @@
 // A shape is the statement as the exports print it, with a call in place of each literal.
 #include "fuzz/subjects/zend/shapes.hpp"
 
+#include <cstring>
+
 namespace zvfuzz::zend {
 
 zend_op_array* Shapes::code_for(const Statement& statement, bool is_observed,
@@ -16,12 +18,17 @@ zend_op_array* Shapes::code_for(const Statement& statement, bool is_observed,
 }
 
 zend_op_array* Shapes::code_for(const std::string& source) {
-  const auto found = compiled_.find(source);
-  return found != compiled_.end() ? found->second : compiled_.emplace(source, compile(source)).first->second;
+  auto found = compiled_.find(source);
+  if (found == compiled_.end()) found = compiled_.emplace(source, Shape{compile(source), input_}).first;
+  Shape& shape = found->second;
+  if (std::exchange(shape.last_input, input_) != input_) {
+    std::memset(static_cast<void*>(RUN_TIME_CACHE(shape.code)), 0, static_cast<std::size_t>(shape.code->cache_size));
+  }
+  return shape.code;
 }
 
 void Shapes::clear() {
-  for (const auto& [source, code] : compiled_) destroy(code);
+  for (const auto& [source, shape] : compiled_) destroy(shape.code);
   compiled_.clear();
 }
 

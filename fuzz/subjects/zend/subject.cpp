@@ -67,6 +67,7 @@ class ZendSubject final : public Subject, private Session {
 
   void start(std::span<const Statement> /*statements*/) override {
     executed_.clear();
+    shapes_.next_input();
     runs_scripts_ = true;
     dropped_ = false;
     heap().track(true);
@@ -88,6 +89,7 @@ class ZendSubject final : public Subject, private Session {
     // then has leaked if it outlasts the request.
     heap().watch(nullptr);
     heap().forget();
+    shapes_.next_input();
     Observation unused;
     observe(unused, [&] {
       for (const Statement* statement : executed_) step(*statement);
