@@ -18,26 +18,6 @@ using oracle::Value;
 static_assert(static_cast<Type>(oracle::Type::string) == Type::string &&
               static_cast<Type>(oracle::Type::reference) == Type::reference);
 
-// Shares.
-Value to_value(Cell cell) {
-  switch (cell.type) {
-    case Type::undefined:
-      return {};
-    case Type::null:
-      return Value::null();
-    case Type::boolean:
-      return Value::of_bool(cell.bits != 0);
-    case Type::integer:
-      return Value::of_integer(cell.integer());
-    case Type::real:
-      return Value::of_real(cell.real());
-    case Type::string:
-      return Value::sharing(*cell.block<const std::string_view>());
-    default:
-      return Value::sharing(*cell.block<oracle::Counted>());
-  }
-}
-
 Value take(Owned& owned) {
   const Cell cell = owned.leak();
   return cell.type > Type::string ? Value::adopting(*cell.block<oracle::Counted>()) : to_value(cell);
@@ -57,6 +37,25 @@ oracle::Object& object_of(Cell cell) { return *cell.block<oracle::Object>(); }
 oracle::Key key_of(Cell cell) { return oracle::to_key(to_value(cell)); }
 
 }  // namespace
+
+Value to_value(Cell cell) {
+  switch (cell.type) {
+    case Type::undefined:
+      return {};
+    case Type::null:
+      return Value::null();
+    case Type::boolean:
+      return Value::of_bool(cell.bits != 0);
+    case Type::integer:
+      return Value::of_integer(cell.integer());
+    case Type::real:
+      return Value::of_real(cell.real());
+    case Type::string:
+      return Value::sharing(*cell.block<const std::string_view>());
+    default:
+      return Value::sharing(*cell.block<oracle::Counted>());
+  }
+}
 
 Cell to_cell(const Value& value) {
   const auto type = static_cast<Type>(value.type());

@@ -12,6 +12,8 @@ namespace zvfuzz {
 
 // Borrows.
 Cell to_cell(const oracle::Value& value);
+// Shares.
+oracle::Value to_value(Cell cell);
 
 // A Slot is an oracle::Value.
 class OracleMachine final : public Machine, private oracle::Host {

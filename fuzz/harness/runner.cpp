@@ -24,7 +24,7 @@ class Runner::LockStep {
     if (known_ != nullptr) known_->follow(oracle);
     oracle.start(statements);
     subject_.start(statements);
-    for (std::size_t index = 0; index < statements.size() && !is_decided() && !result_.over_budget_at;
+    for (std::size_t index = 0; index < statements.size() && !is_decided() && !result_.over_budget_at && may_go_on();
          ++index) {
       index_ = index;
       step(statements[index]);
@@ -33,7 +33,7 @@ class Runner::LockStep {
       listener_->before_audit();
       result_.finding = audit();
     }
-    if (!is_decided()) conclude(tear_down());
+    if (!is_decided() && may_go_on()) conclude(tear_down());
     if (result_.finding) result_.finding->statement = index_;
     // Releasing what is miscounted would only bury this finding under a crash.
     if (!result_.finding || result_.finding->kind == Kind::mismatch) subject_.finish();
@@ -48,6 +48,7 @@ class Runner::LockStep {
  private:
   [[nodiscard]] bool comparing() const { return !result_.uncompared_from && !result_.over_budget_at; }
 
+  [[nodiscard]] bool may_go_on() const { return comparing() || subject_.has_limits(); }
   [[nodiscard]] bool is_decided() const { return result_.finding || !result_.excused.empty(); }
 
   void conclude(std::optional<Finding> finding) {
@@ -78,7 +79,7 @@ class Runner::LockStep {
     }
     oracle.execute(statement, expected_);
     if (!oracle.gave_up_because().empty()) result_.over_budget_at = index_;
-    const bool skipped = expected_.outcome == Outcome::skipped;
+    const bool skipped = expected_.outcome == Outcome::skipped || !may_go_on();
     if (!skipped && meets_fatal_difference()) return;
     if (!skipped && !subject_first) run_subject();
     listener_->after_statement(index_, expected_, actual_);
@@ -139,7 +140,7 @@ class Runner::LockStep {
     begin_observing();
     if (!result_.over_budget_at) oracle.drop_roots(expected_);
     if (!oracle.gave_up_because().empty()) stop_comparing();
-    if (meets_fatal_difference()) return std::nullopt;
+    if (!may_go_on() || meets_fatal_difference()) return std::nullopt;
     subject_.drop_roots(actual_);
     listener_->after_teardown(expected_, actual_);
     if (auto finding = check_observations(Op::zv_end_request)) return finding;

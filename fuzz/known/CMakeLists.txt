@@ -9,6 +9,7 @@ foreach(file IN LISTS differences)
 endforeach()
 file(CONFIGURE OUTPUT difference_files.inc CONTENT "@rows@" @ONLY)
 
-add_library(zvfuzz_known STATIC array_conditions.cpp catalogue.cpp matcher.cpp operation_conditions.cpp)
+add_library(zvfuzz_known STATIC array_conditions.cpp catalogue.cpp matcher.cpp operation_conditions.cpp
+                                value_conditions.cpp)
 target_include_directories(zvfuzz_known PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(zvfuzz_known PUBLIC zvfuzz_harness)

@@ -29,7 +29,7 @@ void may_close_holes(Array& array, Holdings& holdings) {
   if (is_off_end(array, array.pointer) && !array.table.empty())
     holdings.hold("holes-closed-with-pointer-off-end", &array);
   if (has(array, history::pointer_on_hole)) holdings.hold("holes-closed-with-pointer-on-hole", &array);
-  if (!array.marks.empty()) holdings.hold("holes-closed-under-loop", &array);
+  if (array.marks.size() > 1) holdings.hold("holes-closed-under-several-loops", &array);
 }
 
 void ArrayConditions::saw(Event event, Array& array, Array* other, oracle::Key key) {
@@ -73,6 +73,7 @@ void ArrayConditions::separated(Array& source, Array& copy) {
   if (!copy.table.empty() && is_off_end(copy, copy.pointer))
     holdings_.hold("separated-with-pointer-off-end", &copy);
   if (has(copy, history::pointer_on_hole)) holdings_.hold("separated-with-pointer-on-hole", &copy);
+  if (copy.table.empty() && !copy.marks.empty()) holdings_.hold("separated-empty-under-loop", &copy);
   if (has_loop_among_holes(copy)) holdings_.hold("separated-with-loop-among-holes", &copy);
 }
 

@@ -2,10 +2,8 @@
 #include "fuzz/known/operation_conditions.hpp"
 
 #include "fuzz/known/array_conditions.hpp"
+#include "fuzz/known/value_conditions.hpp"
 #include "fuzz/program/parts.hpp"
-#include "oracle/arrays.hpp"
-#include "oracle/convert.hpp"
-#include "oracle/numbers.hpp"
 
 namespace zvfuzz {
 namespace {
@@ -36,6 +34,7 @@ constexpr auto failures = std::to_array<std::pair<std::string_view, Condition>>(
     {"the next key is taken", "next-key-taken"},
     {"a string offset must be an integer", "illegal-string-offset"},
     {"an empty string has no byte to assign", "empty-string-assigned-to-offset"},
+    {"the values are recursive", "recursive-values-compared"},
     {"these cannot be added", "non-number-added"},
 });
 
@@ -80,17 +79,15 @@ void OperationConditions::made_array_literal(Cell array) {
 void OperationConditions::operating(std::span<const Cell> arguments) {
   const Op op = running_.back().statement->op;
   if (arguments.empty()) return;
-  if (Array* const array = array_in(arguments[0]); array != nullptr && arguments[0].is(Type::reference)) {
-    changing(op, *array, arguments);
-  }
-}
-
-void OperationConditions::changing(Op op, Array& array, std::span<const Cell> /*arguments*/) {
-  if (op == Op::zv_compact) may_close_holes(array, holdings_);
+  check_values(op, arguments, holdings_);
+  if (Array* const array = op == Op::zv_compact ? array_in(arguments[0]) : nullptr) may_close_holes(*array, holdings_);
 }
 
 void OperationConditions::operated(std::span<const Cell> arguments, Cell result) {
   const Op op = running_.back().statement->op;
+  if (op == Op::substr && result.is(Type::string) && result.block<const std::string_view>()->empty()) {
+    holdings_.hold("empty-substring");
+  }
   if (result.is(Type::array)) derived(op, arguments, *array_in(result));
   if (operation(op).family == Family::pointer && arguments[0].is(Type::reference)) {
     if (Array* const array = array_in(arguments[0])) array->notes &= ~history::pointer_on_hole;

@@ -29,7 +29,6 @@ class OperationConditions final : public StepWatcher {
   };
 
   void interrupted(const Frame& frame, const Statement& by);
-  void changing(Op op, oracle::Array& array, std::span<const Cell> arguments);
   void derived(Op op, std::span<const Cell> arguments, oracle::Array& result);
   void returned_argument(Condition condition, oracle::Array& argument, oracle::Array& result);
 

@@ -19,6 +19,9 @@ namespace {
 // Each keeps what a request holds to some tens of megabytes.
 constexpr std::size_t max_shapes = 30'000;
 constexpr std::size_t max_interned_bytes = std::size_t{32} << 20;
+// Far more than the oracle lets a program build. Only destructors that ran in another order can reach it.
+constexpr std::size_t max_live_bytes = std::size_t{512} << 20;
+constexpr const char* over_budget = "the program builds more than the host holds";
 
 template <class Visit>
 void for_each_object(Visit visit) {
@@ -49,6 +52,7 @@ class ZendSubject final : public Subject, private Session {
  public:
   explicit ZendSubject(Plant plant) : plant_(plant) {
     use_session(*this);
+    heap().limit(max_live_bytes, [] { zend_error_noreturn(E_ERROR, "%s", over_budget); });
     begin_request();
   }
 
@@ -64,6 +68,8 @@ class ZendSubject final : public Subject, private Session {
     }
     return !has_no_effect_in_php(statement.op) && operation(statement.op).family != Family::heap;
   }
+
+  [[nodiscard]] bool has_limits() const override { return false; }
 
   void start(std::span<const Statement> /*statements*/) override {
     executed_.clear();
@@ -83,8 +89,8 @@ class ZendSubject final : public Subject, private Session {
   void drop_roots(Observation& observation) override {
     observe(observation, [&] { drop_values(); });
     dropped_ = true;
-    if (died_ || heap().live_count() == 0 || has_objects()) return;
     heap().verify();
+    if (heap().live_count() == 0 || has_objects()) return;
     // What the engine makes on first use, it does not make for the same statements again. What is left even
     // then has leaked if it outlasts the request.
     heap().watch(nullptr);
@@ -101,9 +107,9 @@ class ZendSubject final : public Subject, private Session {
   void finish() override {
     Observation unused;
     runs_scripts_ = false;
-    if (!dropped_ && !died_) observe(unused, [&] { drop_values(); });
+    if (!dropped_) observe(unused, [&] { drop_values(); });
     seen = &unused;
-    if (died_ || has_objects() || shapes_.size() > max_shapes || interned_bytes > max_interned_bytes) {
+    if (has_objects() || shapes_.size() > max_shapes || interned_bytes > max_interned_bytes) {
       restart_request();
     }
     heap().track(false);
@@ -133,11 +139,6 @@ class ZendSubject final : public Subject, private Session {
 
   BlockFacts describe(Cell block, HeapReport& report) override { return zend::describe(block, report); }
 
-  std::string_view check_engine() override {
-    heap().verify();
-    return {};
-  }
-
   void watch_heap(HeapWatcher* watcher) override { heap().watch(watcher); }
 
  private:
@@ -162,7 +163,6 @@ class ZendSubject final : public Subject, private Session {
     literals_.clear();
     node_count_ = 0;
     interned_bytes = 0;
-    died_ = false;
   }
 
   void restart_request() {
@@ -176,8 +176,14 @@ class ZendSubject final : public Subject, private Session {
   template <class Body>
   void observe(Observation& observation, Body body) {
     seen = &observation;
-    died_ = !survives(body);
-    if (died_) observation.broken = "fatal error: " + fatal_error_message();
+    if (survives(body)) return;
+    if (const std::string message = fatal_error_message(); message == over_budget) {
+      observation.outcome = Outcome::out_of_memory;
+    } else {
+      observation.broken = "fatal error: " + message;
+    }
+    restart_request();
+    heap().free_all();
   }
 
   void step(const Statement& statement) {
@@ -269,7 +275,6 @@ class ZendSubject final : public Subject, private Session {
   std::uint32_t node_count_ = 0;
   bool runs_scripts_ = true;
   bool dropped_ = false;
-  bool died_ = false;  // of a fatal error
 };
 
 }  // namespace

@@ -61,6 +61,8 @@ void* TrackedHeap::allocate(std::size_t size) {
 
 void* TrackedHeap::allocate_tracked(std::size_t size) {
   size = (size + sizeof(Word) - 1) & ~(sizeof(Word) - 1);  // Zend relies on whole words
+  if (size > max_live_bytes_ - live_bytes_) exceeded_();
+  live_bytes_ += size;
   auto* address = static_cast<std::byte*>(std::malloc(size + red_zone_size));
   fill_and_poison(address + size, red_zone_size);
   (*index_)[address] = blocks_.size();
@@ -94,6 +96,7 @@ void TrackedHeap::free(void* address) {
   verify_red_zone(block);
   block.live = false;
   --live_count_;
+  live_bytes_ -= block.size;
   if (held_bytes_ + block.size <= max_held_bytes) {
     held_bytes_ += block.size;
     return fill_and_poison(block.address, block.size);
@@ -118,6 +121,17 @@ void TrackedHeap::verify() const {
   }
 }
 
+void TrackedHeap::limit(std::size_t bytes, void (*exceeded)()) {
+  max_live_bytes_ = bytes;
+  exceeded_ = exceeded;
+}
+
+void TrackedHeap::free_all() {
+  for (const Block& block : blocks_) {
+    if (block.live) free(block.address);
+  }
+}
+
 void TrackedHeap::forget() {
   for (const Block& block : blocks_) {
     // Erasing one by one costs nothing for the buckets that an earlier, larger input left.
@@ -130,6 +144,7 @@ void TrackedHeap::forget() {
   }
   blocks_.clear();
   live_count_ = 0;
+  live_bytes_ = 0;
   held_bytes_ = 0;
 }
 

@@ -43,6 +43,11 @@ class TrackedHeap {
 
   // Stops the process with ASan's report if a freed block or a red zone was written to.
   void verify() const;
+  // `exceeded` is called in place of an allocation that would take the live blocks past `bytes`, and does not
+  // return.
+  void limit(std::size_t bytes, void (*exceeded)());
+  // Frees the live blocks, as Zend's allocator does after a request that was cut short.
+  void free_all();
   // Returns the freed blocks to malloc, and leaves the live ones to the engine.
   void forget();
 
@@ -55,7 +60,10 @@ class TrackedHeap {
   std::vector<Block> blocks_;
   std::unique_ptr<Index> index_;
   std::size_t live_count_ = 0;
+  std::size_t live_bytes_ = 0;
   std::size_t held_bytes_ = 0;
+  std::size_t max_live_bytes_ = SIZE_MAX;
+  void (*exceeded_)() = nullptr;
   HeapWatcher* watcher_ = nullptr;
   bool tracking_ = false;
 };
