@@ -85,7 +85,7 @@ void Findings::add(Replay& replay, const Crash& crash) {
 }
 
 void Findings::take_in(Replay& replay, const Failure& failure, const std::string& input) {
-  if (!needs_shrinking(failure.signature())) return;
+  if (!needs_shrinking(failure)) return;
   const Stopwatch shrinking;
   const Failure shrunk = replay.minimise(failure, Keep::symptom, [&] {
     return shrinking.seconds() > (interrupted() ? shrinking_seconds_if_interrupted : shrinking_seconds);
@@ -100,11 +100,13 @@ void Findings::take_in(Replay& replay, const Failure& failure, const std::string
 
 // A shallow fault fails thousands of inputs. Shrinking ever fewer of them leaves time to fuzz, and still
 // gives a second fault that hides behind the same symptom its chances.
-bool Findings::needs_shrinking(const std::string& signature) {
+bool Findings::needs_shrinking(const Failure& failure) {
+  const std::string signature = failure.signature();
   const std::scoped_lock lock(mutex_);
   if (ignore_list_.contains(signature)) return count(signature);
   Lookalikes& lookalikes = lookalikes_[signature];
-  if (std::has_single_bit(++lookalikes.count) || lookalikes.shrunk_signature.empty()) return true;
+  const bool may_hide_another = std::has_single_bit(++lookalikes.count) && failure.finding.known.empty();
+  if (may_hide_another || lookalikes.shrunk_signature.empty()) return true;
   ++counts_[lookalikes.shrunk_signature];
   return false;
 }

@@ -42,7 +42,7 @@ class Findings {
   };
 
   void take_in(Replay& replay, const Failure& failure, const std::string& input);
-  bool needs_shrinking(const std::string& signature);
+  bool needs_shrinking(const Failure& failure);
   // Counts an input. True if it is the first with a signature that is not ignored.
   bool count(const std::string& signature);
   void publish(Replay& replay, const Evidence& evidence);

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "fuzz/cli/console.hpp"
+#include "fuzz/known/catalogue.hpp"
 #include "fuzz/program/printer.hpp"
 
 namespace zvfuzz {
@@ -67,6 +68,10 @@ std::string explain(const Failure& failure, const std::vector<Row>& rows, bool h
   std::vector<Row> values;
   if (!finding.expected.empty() || !finding.actual.empty()) {
     values = {{"expected", finding.expected}, {"actual", finding.actual}};
+  }
+  if (const Difference* const known = find_difference(finding.known)) {
+    const std::string upstream = known->upstream.empty() ? "" : fmt::format(" ({})", known->upstream);
+    values.push_back({"known", fmt::format("{}{}: {}", known->name, upstream, known->summary)});
   }
   return printable(fmt::format("{}: {}\n{}{}{}", kind, finding.message, table(values),
                                listing(failure, has_guilty), table(rows)));

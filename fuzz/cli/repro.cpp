@@ -75,8 +75,7 @@ std::vector<std::string> gaps(const Input& input, const Verdict& verdict) {
   if (result.uncompared_from)
     add(*result.uncompared_from, "only audited from here on: PHP leaves the order open");
   if (!result.excused.empty()) {
-    lines.push_back(fmt::format("{}: meets the known difference {}; --no-known shows it", input.file.string(),
-                                result.excused));
+    add(result.excused_at, fmt::format("meets the known difference {}; --no-known shows it", result.excused));
   }
   return lines;
 }

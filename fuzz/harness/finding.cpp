@@ -25,6 +25,7 @@ std::string_view name(Kind kind) {
 std::string signature(const Finding& finding, const Statement& guilty) {
   const Family family = guilty.store == Store::concat ? Family::string : operation(guilty.op).family;
   std::string text = std::string(name(finding.kind)).append("-");
+  if (!finding.known.empty()) return text + finding.known;
   if (finding.function.empty()) text += name(family);
   // A signature names a folder.
   for (const char letter : finding.function) {

@@ -47,13 +47,15 @@ struct Finding {
   std::vector<Cell> oracle_path{};
   // The last statement that ran. For the shortest failing prefix of a program, that is the guilty one.
   std::size_t statement = 0;
+  // The known difference that explains it, when those are reported.
+  std::string known{};
   // Only for an extension: the function or method at fault.
   std::string function{};
   std::vector<Site> sites{};
 };
 
 // Kind, the guilty statement's family and topic, such as `refcount-assign-string`. An extension's function
-// stands in place of the family.
+// stands in place of the family, and a known difference's name in place of family and topic.
 std::string signature(const Finding& finding, const Statement& guilty);
 
 }  // namespace zvfuzz

@@ -12,7 +12,8 @@ namespace zvfuzz {
 
 class Runner::LockStep {
  public:
-  LockStep(Subject& subject, KnownDifferences* known) : subject_(subject), known_(known) {}
+  LockStep(Subject& subject, KnownDifferences* known, OnKnown on_known)
+      : subject_(subject), known_(known), on_known_(on_known) {}
 
   RunResult run(std::span<const Statement> statements, RunListener* listener) {
     static struct Deaf final : RunListener {
@@ -24,8 +25,8 @@ class Runner::LockStep {
     if (known_ != nullptr) known_->follow(oracle);
     oracle.start(statements);
     subject_.start(statements);
-    for (std::size_t index = 0; index < statements.size() && !is_decided() && !result_.over_budget_at && may_go_on();
-         ++index) {
+    for (std::size_t index = 0;
+         index < statements.size() && !is_decided() && !result_.over_budget_at && may_go_on(); ++index) {
       index_ = index;
       step(statements[index]);
     }
@@ -35,6 +36,7 @@ class Runner::LockStep {
     }
     if (!is_decided() && may_go_on()) conclude(tear_down());
     if (result_.finding) result_.finding->statement = index_;
+    result_.excused_at = index_;
     // Releasing what is miscounted would only bury this finding under a crash.
     if (!result_.finding || result_.finding->kind == Kind::mismatch) subject_.finish();
     oracle.finish();
@@ -52,13 +54,15 @@ class Runner::LockStep {
   [[nodiscard]] bool is_decided() const { return result_.finding || !result_.excused.empty(); }
 
   void conclude(std::optional<Finding> finding) {
-    if (finding && known_ != nullptr) result_.excused = known_->explain(*finding);
+    if (finding && known_ != nullptr) {
+      (on_known_ == OnKnown::excuse ? result_.excused : finding->known) = known_->explain(*finding);
+    }
     if (result_.excused.empty()) result_.finding = std::move(finding);
   }
 
   // Asked between the oracle's turn and the subject's.
   bool meets_fatal_difference() {
-    if (known_ != nullptr) result_.excused = known_->fatal();
+    if (known_ != nullptr && on_known_ == OnKnown::excuse) result_.excused = known_->fatal();
     return !result_.excused.empty();
   }
 
@@ -150,6 +154,7 @@ class Runner::LockStep {
 
   Subject& subject_;
   KnownDifferences* known_;
+  OnKnown on_known_;
   Capabilities capabilities_;
   RunListener* listener_ = nullptr;
   RunResult result_;
@@ -163,8 +168,8 @@ class Runner::LockStep {
   ContentComparison contents_{expected_heap_, actual_heap_};
 };
 
-Runner::Runner(Subject& subject, KnownDifferences* known)
-    : lock_step_(std::make_unique<LockStep>(subject, known)) {}
+Runner::Runner(Subject& subject, KnownDifferences* known, OnKnown on_known)
+    : lock_step_(std::make_unique<LockStep>(subject, known, on_known)) {}
 Runner::~Runner() = default;
 
 RunResult Runner::run(std::span<const Statement> statements, RunListener* listener) {

@@ -43,6 +43,7 @@ struct RunResult {
   std::optional<std::size_t> uncompared_from;
   // The known difference that ended the input, in place of a finding.
   std::string excused;
+  std::size_t excused_at = 0;  // the last statement that ran, or that was too dangerous to run
 };
 
 // Runs programs and judges them, for the fuzz loop and the replay worker.
@@ -66,10 +67,13 @@ inline constexpr int unjudged_status = 75;
 
 class OracleSubject;
 
+// What becomes of a finding that a known difference explains.
+enum class OnKnown : std::uint8_t { excuse, label };
+
 // Make one and keep it: it holds the buffers that runs reuse. One run at a time in a thread.
 class Runner final : public Checker {
  public:
-  explicit Runner(Subject& subject, KnownDifferences* known = nullptr);
+  explicit Runner(Subject& subject, KnownDifferences* known = nullptr, OnKnown on_known = OnKnown::excuse);
   ~Runner() override;
 
   // A function of the statements alone. Running a prefix of a program gives the full audit after its last

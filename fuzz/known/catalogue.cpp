@@ -31,13 +31,16 @@ void read_versions(std::string_view range, Difference& difference) {
   const std::size_t to = range.find(" to ");
   difference.first = parse_version(range);
   difference.last = to == std::string_view::npos ? difference.first : parse_version(range.substr(to + 4));
+  require(difference.first <= difference.last, "its Versions run backwards");
 }
 
 void read_shows(std::string_view list, Difference& difference) {
   for (std::size_t start = 0, end = 0; start <= list.size(); start = end + 2) {
     end = std::min(list.find(", ", start), list.size());
     const std::string_view where = list.substr(start, end - start);
-    if (where == "in a loop") {
+    if (where == "at once") {
+      difference.shows_at_once = true;
+    } else if (where == "in a loop") {
       difference.shows_in_loop = true;
     } else if (where == "in references") {
       difference.shows_in_references = true;
@@ -46,7 +49,8 @@ void read_shows(std::string_view list, Difference& difference) {
     } else if (where == "as a crash") {
       difference.is_fatal = true;
     } else {
-      require(where == "at once", "Shows must list `at once`, `in a loop`, `in references`, `as a leak` or `as a crash`");
+      throw std::runtime_error(
+          "Shows must list `at once`, `in a loop`, `in references`, `as a leak` or `as a crash`");
     }
   }
 }
@@ -90,6 +94,12 @@ std::span<const Difference> known_differences() {
     return parsed;
   }();
   return differences;
+}
+
+const Difference* find_difference(std::string_view name) {
+  const std::span<const Difference> all = known_differences();
+  const auto found = std::ranges::find(all, name, &Difference::name);
+  return found == all.end() ? nullptr : &*found;
 }
 
 }  // namespace zvfuzz

@@ -28,10 +28,11 @@ struct Difference {
   PhpVersion first;
   PhpVersion last;
 
-  // Where it may show once the condition has held. Any of them allows the statement in which it held.
+  // Where it may show once the condition has held.
+  bool shows_at_once = false;        // `at once`: in that array, or in the statement's result
   bool shows_in_loop = false;        // `in a loop`: when a loop next steps on that array
   bool shows_in_references = false;  // `in references`: in those that the array holds
-  bool shows_as_leak = false;  // `as a leak`: the statement leaves garbage behind
+  bool shows_as_leak = false;        // `as a leak`: the statement leaves garbage behind
   bool is_fatal = false;             // `as a crash`: PHP must not run the statement
 
   [[nodiscard]] bool affects(PhpVersion version) const { return first <= version && version <= last; }
@@ -42,5 +43,7 @@ Difference parse_difference(std::string_view name, std::string_view text);
 
 // By name.
 std::span<const Difference> known_differences();
+// Null if there is none of that name.
+const Difference* find_difference(std::string_view name);
 
 }  // namespace zvfuzz

@@ -15,6 +15,10 @@ bool is_within_array(const Finding& mismatch) {
   return !mismatch.oracle_path.empty() && std::ranges::count(topics, mismatch.topic) != 0;
 }
 
+bool is_about_sharing(const Finding& mismatch) {
+  return mismatch.topic == "reference" || mismatch.topic == "identity";
+}
+
 }  // namespace
 
 Matcher::Matcher(PhpVersion version, std::span<const Difference> differences) {
@@ -40,23 +44,21 @@ void Matcher::follow(OracleSubject& oracle) {
 
 void Matcher::next_statement() {
   suspects_.clear();
+  stepping_ = nullptr;
   scripts_before_ = oracle_->script_runs();
 }
 
-void Matcher::suspect(const Difference& difference, const oracle::Array* array) {
+void Matcher::suspect(Suspect added) {
   // A bulk operation meets one condition many times in a row.
-  const auto is_same = [&](const Suspect& each) {
-    return each.difference == &difference && each.array == array;
-  };
   constexpr std::size_t recent = 8;
-  if (std::ranges::none_of(std::span(suspects_).last(std::min(recent, suspects_.size())), is_same)) {
-    suspects_.push_back({&difference, array});
+  if (std::ranges::count(std::span(suspects_).last(std::min(recent, suspects_.size())), added) == 0) {
+    suspects_.push_back(added);
   }
 }
 
 void Matcher::hold(Condition condition, oracle::Array* array) {
   for (const auto& [difference, note] : by_condition_[condition.index]) {
-    suspect(*difference, array);
+    suspect({difference, array, array != nullptr && array == stepping_});
     if (array == nullptr) continue;
     const bool in_references = difference->shows_in_references && holds_reference(*array);
     if (in_references || (difference->shows_in_loop && !array->marks.empty())) array->notes |= note;
@@ -65,16 +67,18 @@ void Matcher::hold(Condition condition, oracle::Array* array) {
 }
 
 void Matcher::used(oracle::Array& array, bool by_loop) {
+  if (by_loop) stepping_ = &array;
   if (array.notes < history::first_free_note) return;
   for (const auto& [difference, note] : lasting_) {
     if ((array.notes & note) == 0) continue;
-    if (by_loop || difference->shows_in_references) suspect(*difference, &array);
+    if (by_loop || difference->shows_in_references) suspect({difference, &array, by_loop});
   }
 }
 
 void Matcher::copied(const oracle::Array& source, const oracle::Array& copy) {
+  if (stepping_ == &source) stepping_ = &copy;
   for (std::size_t i = 0, count = suspects_.size(); i < count; ++i) {
-    if (suspects_[i].array == &source) suspect(*suspects_[i].difference, &copy);
+    if (suspects_[i].array == &source) suspect({suspects_[i].difference, &copy, suspects_[i].by_loop});
   }
 }
 
@@ -93,19 +97,30 @@ std::string_view Matcher::explain(const Finding& finding) const {
   return finding.kind == Kind::mismatch ? explain_mismatch(finding) : std::string_view{};
 }
 
+bool Matcher::reaches(const Suspect& suspect, const Finding& mismatch) {
+  // A loop that stands elsewhere yields another key, and binds and releases other elements.
+  if (suspect.array == nullptr || suspect.by_loop) return true;
+  if (suspect.difference->shows_in_references && is_about_sharing(mismatch)) return true;
+  if (!suspect.difference->shows_at_once) return false;
+  const std::span<const Cell> path = mismatch.oracle_path;
+  // The statement's own result has no path.
+  return path.empty() ||
+         std::ranges::any_of(is_within_array(mismatch) ? path.last(1) : path,
+                             [&](Cell block) { return block.block<oracle::Array>() == suspect.array; });
+}
+
 std::string_view Matcher::explain_mismatch(const Finding& mismatch) const {
-  // Within one statement, only a script or a loop can carry a difference from one array to another.
-  const bool may_have_spread = oracle_->script_runs() != scripts_before_ || !is_within_array(mismatch);
-  for (const auto& [difference, array] : suspects_) {
-    if (may_have_spread || array == nullptr || difference->shows_in_loop) return difference->name;
-    if (array == mismatch.oracle_path.back().block<oracle::Array>()) return difference->name;
+  // A destructor's script can carry a difference anywhere within the statement.
+  const bool ran_script = oracle_->script_runs() != scripts_before_;
+  for (const Suspect& each : suspects_) {
+    if (ran_script || reaches(each, mismatch)) return each.difference->name;
   }
   return explain_references(mismatch);
 }
 
 // Dropping a holder elsewhere can show that an array's reference has one holder fewer in PHP.
 std::string_view Matcher::explain_references(const Finding& mismatch) const {
-  if (mismatch.topic != "reference" && mismatch.topic != "identity") return {};
+  if (!is_about_sharing(mismatch)) return {};
   for (const Cell block : mismatch.oracle_path) {
     if (!block.is(Type::array)) continue;
     for (const auto& [difference, note] : lasting_) {

@@ -29,21 +29,26 @@ class Matcher final : public KnownDifferences, private Holdings {
   };
   // A difference that may show in this statement.
   struct Suspect {
+    bool operator==(const Suspect&) const = default;
+
     const Difference* difference;
     const oracle::Array* array;  // null if the condition is about the statement alone
+    bool by_loop;                // a loop has stepped on the array
   };
 
   void hold(Condition condition, oracle::Array* array) override;
   void used(oracle::Array& array, bool by_loop) override;
   void copied(const oracle::Array& source, const oracle::Array& copy) override;
   [[nodiscard]] std::string_view first_suspect(bool Difference::* trait) const;
-  void suspect(const Difference& difference, const oracle::Array* array);
+  void suspect(Suspect added);
+  [[nodiscard]] static bool reaches(const Suspect& suspect, const Finding& mismatch);
   [[nodiscard]] std::string_view explain_mismatch(const Finding& mismatch) const;
   [[nodiscard]] std::string_view explain_references(const Finding& mismatch) const;
 
   std::array<std::vector<Entry>, condition_names.size()> by_condition_;
   std::vector<Entry> lasting_;
   std::vector<Suspect> suspects_;
+  const oracle::Array* stepping_ = nullptr;  // on which this statement steps a loop
   bool references_may_differ_ = false;
   OracleSubject* oracle_ = nullptr;
   std::size_t scripts_before_ = 0;

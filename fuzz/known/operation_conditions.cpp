@@ -80,7 +80,8 @@ void OperationConditions::operating(std::span<const Cell> arguments) {
   const Op op = running_.back().statement->op;
   if (arguments.empty()) return;
   check_values(op, arguments, holdings_);
-  if (Array* const array = op == Op::zv_compact ? array_in(arguments[0]) : nullptr) may_close_holes(*array, holdings_);
+  if (Array* const array = op == Op::zv_compact ? array_in(arguments[0]) : nullptr)
+    may_close_holes(*array, holdings_);
 }
 
 void OperationConditions::operated(std::span<const Cell> arguments, Cell result) {

@@ -3,6 +3,7 @@
 
 #include <cstdlib>
 
+#include "fuzz/harness/oracle_subject.hpp"
 #include "fuzz/known/matcher.hpp"
 #include "fuzz/php/environment.hpp"
 #include "fuzz/targets/fuzz_loop.hpp"
@@ -26,9 +27,12 @@ FuzzLoop* loop = nullptr;
 
 void drive(Subject& subject, PhpVersion version, std::vector<char*> arguments) {
   Matcher matcher(version);
-  auto runner =
-      std::make_unique<Runner>(subject, std::getenv(no_known_variable) == nullptr ? &matcher : nullptr);
-  serve_if_asked(*runner);
+  const bool excuses = std::getenv(no_known_variable) == nullptr;
+  Runner replaying(subject, &matcher, excuses ? OnKnown::excuse : OnKnown::label);
+  serve_if_asked(replaying);
+  // A search for the known differences is told nothing about them.
+  auto runner = std::make_unique<Runner>(subject, excuses ? &matcher : nullptr);
+  runner->oracle().limit_walks(fuzzing_walk_limit);
   loop = new FuzzLoop(std::move(runner), {state_counters, LLVMFuzzerMutate, *find_profile("all")});
   int count = static_cast<int>(arguments.size());
   arguments.push_back(nullptr);

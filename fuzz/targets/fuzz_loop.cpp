@@ -61,10 +61,9 @@ std::unique_ptr<Totals, Unmap> map_totals() {
   std::abort();
 }
 
-// The mutator's guess misses some cycles, and one dump of those can take as long as a thousand inputs.
 std::unique_ptr<Checker> impatient_runner(Subject& subject) {
   auto runner = std::make_unique<Runner>(subject);
-  runner->oracle().limit_walks(2000);
+  runner->oracle().limit_walks(fuzzing_walk_limit);
   return runner;
 }
 
@@ -98,8 +97,10 @@ void add_default_flags(int& argc, char**& argv) {
   if (std::getenv(plain_variable) != nullptr) return;
   // How often a long program takes an edge is noise, and each count would be a feature to keep an input for.
   // The entropic schedule spends more time on its books than the inputs take to run. The mutator
-  // lengthens whatever it is given, so keeping shorter inputs gains nothing. Naming each new function waits on the symboliser.
-  static std::array<std::string, 4> defaults{"-print_funcs=0", "-use_counters=0", "-entropic=0", "-reduce_inputs=0"};
+  // lengthens whatever it is given, so keeping shorter inputs gains nothing. Naming each new function waits
+  // on the symboliser.
+  static std::array<std::string, 4> defaults{"-print_funcs=0", "-use_counters=0", "-entropic=0",
+                                             "-reduce_inputs=0"};
   static std::vector<char*> arguments(argv, argv + argc + 1);
   for (std::string& flag : defaults) arguments.insert(arguments.begin() + 1, flag.data());
   argc = static_cast<int>(arguments.size() - 1);

@@ -17,6 +17,9 @@ namespace zvfuzz {
 // The size of the array that the module holding libFuzzer puts in the section __libfuzzer_extra_counters.
 inline constexpr std::size_t state_counter_count = std::size_t{1} << 14;
 
+// The mutator's guess misses some cycles, and one dump of those can take as long as a thousand inputs.
+inline constexpr std::size_t fuzzing_walk_limit = 2000;
+
 struct FuzzSetup {
   std::span<std::uint8_t, state_counter_count> state_counters;
   ByteMutator mutate_bytes;  // LLVMFuzzerMutate

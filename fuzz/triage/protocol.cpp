@@ -16,11 +16,12 @@ void fields(auto& visit, Request& it) { visit(it.input, it.diagnose, it.cpu_limi
 void fields(auto& visit, Remark& it) { visit(it.statement, it.outcome, it.reason); }
 void fields(auto& visit, Site& it) { visit(it.label, it.offset, it.is_data); }
 void fields(auto& visit, Finding& it) {
-  visit(it.kind, it.topic, it.message, it.expected, it.actual, it.block, it.statement, it.function, it.sites);
+  visit(it.kind, it.topic, it.message, it.expected, it.actual, it.block, it.statement, it.known, it.function,
+        it.sites);
 }
 void fields(auto& visit, RunResult& it) {
   visit(it.finding, it.operations, it.bulk_elements, it.skipped, it.over_budget_at, it.uncompared_from,
-        it.excused);
+        it.excused, it.excused_at);
 }
 void fields(auto& visit, Verdict& it) {
   visit(it.result, it.made_by, it.freed_by, it.report, it.output, it.remarks, it.cpu_seconds);

@@ -3,7 +3,7 @@
 // Versions: 7.4 to 8.5
 // Verdict: bug
 // Condition: merged-with-empty-array
-// Shows: in a loop, in references
+// Shows: at once, in a loop, in references
 $a = [0];
 unset($a[0]);
 $b = array_merge($a, $a);

@@ -3,7 +3,7 @@
 // Versions: 7.4 to 8.5
 // Verdict: bug
 // Condition: values-of-list
-// Shows: in a loop, in references
+// Shows: at once, in a loop, in references
 $a = [0, 1];
 next($a);
 $b = array_values($a);

@@ -22,7 +22,8 @@ zend_op_array* Shapes::code_for(const std::string& source) {
   if (found == compiled_.end()) found = compiled_.emplace(source, Shape{compile(source), input_}).first;
   Shape& shape = found->second;
   if (std::exchange(shape.last_input, input_) != input_) {
-    std::memset(static_cast<void*>(RUN_TIME_CACHE(shape.code)), 0, static_cast<std::size_t>(shape.code->cache_size));
+    std::memset(static_cast<void*>(RUN_TIME_CACHE(shape.code)), 0,
+                static_cast<std::size_t>(shape.code->cache_size));
   }
   return shape.code;
 }

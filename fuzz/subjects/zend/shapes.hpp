@@ -17,7 +17,8 @@ class Shapes final : private RunnablePrinter {
   zend_op_array* code_for(const Statement& statement, bool is_observed, std::vector<const Scalar*>& literals);
   zend_op_array* code_for(const std::string& source);
 
-  // The VM takes other paths once a statement's inline caches are filled, so each input starts with empty ones.
+  // The VM takes other paths once a statement's inline caches are filled, so each input starts with empty
+  // ones.
   void next_input() { ++input_; }
   [[nodiscard]] std::size_t size() const { return compiled_.size(); }
   // Before the request ends.
