@@ -11,6 +11,9 @@ add_executable(zvfuzz
   coverage/html.cpp
   coverage/lcov.cpp
   engine.cpp
+  ext_build.cpp
+  ext_findings.cpp
+  extension.cpp
   faults.cpp
   files.cpp
   findings.cpp
@@ -30,6 +33,8 @@ add_executable(zvfuzz
   results.cpp
   results_json.cpp
   run.cpp
+  sandbox.cpp
+  ../php/calls/call_table.cpp
 )
 # The command only waits for other processes, and optimising it would double its build time.
 target_compile_options(zvfuzz PRIVATE -O0)

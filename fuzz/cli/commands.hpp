@@ -11,11 +11,23 @@ namespace zvfuzz {
 // The exit status.
 enum class Status : std::uint8_t { clean = 0, finding = 1, trouble = 2 };
 
+struct ExtensionOptions {
+  std::string name;               // a source folder, a library or a name
+  std::vector<std::string> with;  // others, to be loaded first
+  std::vector<std::string> only;
+  std::vector<std::string> skip;
+  std::vector<std::string> seeds;
+  std::string dictionary;
+  std::string work;  // which is not part of its source
+  bool no_sandbox = false;
+};
+
 // What is under test: the runtime, unless one of these is set.
 struct EngineOptions {
   std::string fault;
   std::string php;
   bool no_known = false;
+  ExtensionOptions extension{};
   std::string table{};
 };
 

@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "fuzz/cli/console.hpp"
+#include "fuzz/cli/extension.hpp"
 #include "fuzz/cli/php.hpp"
 #include "fuzz/program/profiles.hpp"
 #include "fuzz/targets/totals.hpp"
@@ -80,6 +81,7 @@ Command Engine::command(std::string_view target) const {
     }
   }
   command.environment[target_variable] = target;
+  if (extension) command.wrap = std::bind_front(&Extension::hosted, extension);
   return command;
 }
 
@@ -105,6 +107,7 @@ std::vector<std::string> Engine::targets(std::span<const std::string> names) con
 
 Engine choose_engine(const EngineOptions& options) {
   if (!options.fault.empty()) return faulty_runtime(find_fault(options.fault));
+  if (!options.extension.name.empty()) return extension_engine(options);
   if (!options.php.empty()) return php_engine(options);
   if (!options.table.empty()) return own_table(options.table);
   return {};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <span>
 
 #include "fuzz/cli/commands.hpp"
@@ -21,6 +22,8 @@ void build(const std::string& target);
 // Such as llvm-cov, of the compiler's version.
 fs::path llvm_tool(std::string_view name);
 
+class Extension;
+
 struct Engine {
   // A libFuzzer binary with a replay worker, for every target. If empty, each has its own, beside zvfuzz.
   fs::path executable{};
@@ -34,6 +37,8 @@ struct Engine {
   bool has_edge_coverage = true;
   // May add files to a finding's folder, and returns a line for its report.
   std::function<std::string(const Program& shrunk, const fs::path& folder)> confirm{};
+  // Set if it is an extension that is under test.
+  std::shared_ptr<Extension> extension{};
 
   [[nodiscard]] Command command(std::string_view target = "all") const;
   // Where a target's grown corpus is.

@@ -10,6 +10,9 @@
 #include <fstream>
 #include <sstream>
 
+#include "fuzz/cli/console.hpp"
+#include "fuzz/program/load.hpp"
+
 namespace zvfuzz {
 namespace {
 
@@ -105,6 +108,18 @@ std::vector<fs::path> programs_under(const fs::path& folder) {
     }
   }
   std::ranges::sort(files);
+  return files;
+}
+
+std::vector<fs::path> programs_in(const std::vector<std::string>& paths) {
+  std::vector<fs::path> files;
+  for (const std::string& path : paths) {
+    std::error_code loading_will_say;
+    const std::vector<fs::path> found =
+        fs::is_directory(path, loading_will_say) ? programs_under(path) : std::vector<fs::path>{path};
+    if (found.empty()) throw InputError(path, "this folder holds no programs");
+    files.insert(files.end(), found.begin(), found.end());
+  }
   return files;
 }
 

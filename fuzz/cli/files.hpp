@@ -23,6 +23,8 @@ void make_folder(const fs::path& path);
 std::vector<fs::path> files_in(const fs::path& folder);
 // The same at any depth, less hidden files and those whose extension says that they are no program.
 std::vector<fs::path> programs_under(const fs::path& folder);
+// The files, and the programs under the folders. Throws if a folder has none.
+std::vector<fs::path> programs_in(const std::vector<std::string>& paths);
 
 // Waits for the folder's lock, and holds it for as long as the result lives.
 Descriptor lock_folder(const fs::path& folder);

@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "fuzz/cli/console.hpp"
+#include "fuzz/cli/ext_findings.hpp"
 #include "fuzz/cli/report.hpp"
 #include "fuzz/cli/stopwatch.hpp"
 #include "fuzz/program/codec.hpp"
@@ -77,6 +78,8 @@ void Findings::add(Replay& replay, const Crash& crash) {
   if (const std::optional<Failure> failure = as_failure(program, verdict)) {
     return take_in(replay, *failure, crash.input);
   }
+  if (engine_.extension && verdict.result.over_budget_at) return;
+  if (!crash.history.empty() && !passes(replay, crash.history + encode(program.statements).substr(1))) return;
   const std::string signature = fmt::format("{}-unreproduced", name(crash.finding.kind));
   if (!verdict.result.excused.empty() || !count(signature)) return;
   Failure failure{program, crash.finding};
@@ -85,6 +88,7 @@ void Findings::add(Replay& replay, const Crash& crash) {
 }
 
 void Findings::take_in(Replay& replay, const Failure& failure, const std::string& input) {
+  if (engine_.extension) engine_.extension->take_in(failure.finding);
   if (!needs_shrinking(failure)) return;
   const Stopwatch shrinking;
   const Failure shrunk = replay.minimise(failure, Keep::symptom, [&] {
@@ -123,6 +127,7 @@ bool Findings::count(const std::string& signature) {
 void Findings::publish(Replay& replay, const Evidence& evidence) {
   const Finding& finding = evidence.failure.finding;
   FindingResult result{std::string(name(finding.kind)), evidence.signature, finding.message};
+  result.function = finding.function;
   result.reproduced = evidence.unreproduced == nullptr;
   const auto record = [&](const std::string& report) {
     const std::scoped_lock lock(mutex_);
@@ -172,8 +177,10 @@ std::string Findings::save(Replay& replay, Evidence evidence, FindingResult& res
 std::string Findings::write_folder(const Evidence& evidence, const fs::path& draft,
                                    const fs::path& home) const {
   const Failure& failure = evidence.failure;
+  const Extension* const extension = engine_.extension.get();
   make_folder(draft);
-  write_file(draft / program_file, print(failure.program.statements));
+  write_file(draft / program_file,
+             print(failure.program.statements) + (extension ? origin_note(*extension) : ""));
   write_file(draft / input_file, encode(failure.program.statements));
   write_file(draft / original_file, evidence.original);
 
@@ -181,6 +188,9 @@ std::string Findings::write_folder(const Evidence& evidence, const fs::path& dra
   const bool reproduced = evidence.unreproduced == nullptr;
   if (!reproduced) {
     rows.push_back({"note", "it passes when replayed alone, so an earlier input may have done the damage"});
+  } else if (extension != nullptr) {
+    rows = source_rows(*extension, failure.finding);
+    rows.push_back(save_test(*extension, failure, draft, home));
   } else if (engine_.confirm) {
     rows.push_back({"php", engine_.confirm(failure.program, draft)});
   }

@@ -3,6 +3,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <charconv>
@@ -22,13 +23,16 @@ constexpr double stuck_seconds = 1.25 * hang_seconds;
 constexpr double patience_seconds = 30;
 constexpr double patience_after_interrupt_seconds = 0.5;
 
+// A sandbox has another working folder, and none of the links on the way.
+fs::path full(const fs::path& path) { return fs::weakly_canonical(fs::absolute(path)); }
+
 Command fuzz_command(const Engine& engine, const FuzzOrder& order) {
   Command command = engine.command(order.target);
   command.arguments = {
       fmt::format("-seed={}", order.seed % INT32_MAX + 1),  // 0 would mean "any"
       fmt::format("-max_len={}", max_fuzzed_size),
       fmt::format("-rss_limit_mb={}", memory_limit_mb),
-      "-exact_artifact_path=" + order.crash_file.string(),
+      "-exact_artifact_path=" + full(order.crash_file).string(),
       // Hangs are judged here, by CPU time. This catches only a process that sleeps.
       "-timeout=120",
       "-report_slow_units=3600",
@@ -39,10 +43,11 @@ Command fuzz_command(const Engine& engine, const FuzzOrder& order) {
       "-handle_term=0",
       "-handle_xfsz=0",
   };
-  for (const fs::path& corpus : order.corpora) command.arguments.push_back(fs::absolute(corpus));
+  for (const fs::path& corpus : order.corpora) command.arguments.push_back(full(corpus));
+  command.writable = {full(order.crash_file.parent_path()), full(order.corpora.front())};
   command.environment["ASAN_OPTIONS"] = "symbolize=0";
   command.environment["UBSAN_OPTIONS"] = "symbolize=0:report_error_type=1";
-  command.environment[totals_variable] = order.totals_file;
+  command.environment[totals_variable] = full(order.totals_file);
   if (order.plain) command.environment[plain_variable] = "1";
   return command;
 }
@@ -69,7 +74,9 @@ class Fuzzer {
     }
     update_state();
     go_on(state_);
-    return {state_, crash(child_.wait())};
+    const int status = child_.wait();
+    if (WIFEXITED(status) && WEXITSTATUS(status) == unjudged_status) return {state_, std::nullopt, true};
+    return {state_, crash(status)};
   }
 
  private:
@@ -127,7 +134,8 @@ class Fuzzer {
     const bool hung = hung_ || log_.find("libFuzzer: timeout") != std::string::npos;
     const Finding finding = hung ? Finding{Kind::hang, "", "the fuzzer got stuck"}
                                  : read_crash(log_, nullptr).value_or(unexplained_death(status));
-    return Crash{read_file(order_.crash_file), finding, log_};
+    const fs::path history = order_.totals_file.string() + history_suffix;
+    return Crash{read_file(order_.crash_file), finding, log_, fs::exists(history) ? read_file(history) : ""};
   }
 
   const FuzzOrder& order_;

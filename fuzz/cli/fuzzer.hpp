@@ -33,11 +33,13 @@ struct Crash {
   std::string input;
   Finding finding;  // as far as the log tells
   std::string log;
+  std::string history{};  // earlier inputs that it may depend on
 };
 
 struct FuzzResult {
   FuzzState state;
   std::optional<Crash> crash;  // its input stays in the crash file too
+  bool gave_up = false;        // on an input that it could not judge, so it should be started again
 };
 
 // Asks `go_on` many times a second. Throws if the process ends with no input to blame, or the disk is full.

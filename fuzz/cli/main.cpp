@@ -12,6 +12,7 @@ namespace {
 constexpr const char* overview = R"(Examples:
   zvfuzz run                       fuzz every target, for a minute in all
   zvfuzz run --fault leak          see it catch a seeded fault
+  zvfuzz ext path/to/extension     fuzz your own PHP extension
   zvfuzz repro crash-1a2b          explain a crash file
   zvfuzz min crash-1a2b -o t.php   shrink it to a few lines of PHP
 
@@ -24,6 +25,7 @@ class CommandLine {
     app_.set_version_flag("--version", "zvfuzz " ZVFUZZ_VERSION);
     app_.require_subcommand(0, 1);
     add_run();
+    add_ext();
     add_repro();
     add_min();
     add_show_and_eval();
@@ -76,6 +78,21 @@ class CommandLine {
         ->excludes(fault, php);
   }
 
+  static void add_hosting(CLI::App& command, ExtensionOptions& extension) {
+    command.add_option("--with", extension.with, "Other extensions that it needs loaded first")
+        ->type_name("A,B")
+        ->delimiter(',')
+        ->allow_extra_args(false);
+    command.add_flag("--no-sandbox", extension.no_sandbox, "Let it reach your files and the network");
+  }
+
+  static void add_replayed_extension(CLI::App& command, ExtensionOptions& extension) {
+    command.add_option("--ext", extension.name, "Test this PHP extension; a saved finding names its own")
+        ->type_name("EXTENSION")
+        ->excludes("--fault", "--table");
+    add_hosting(command, extension);
+  }
+
   static void add_reports(CLI::App& command, ReportFiles& files) {
     command.add_option("--junit", files.junit, "Also write the results as JUnit XML")->type_name("FILE");
     command.add_option("--sarif", files.sarif, "Also write them as SARIF")->type_name("FILE");
@@ -112,13 +129,48 @@ class CommandLine {
                             "  zvfuzz run --php php-config --json",
                             [this] { return run_targets(run_); });
     command.add_option("TARGET", run_.targets, "By default all of them, or the one that suits the fault");
-    add_effort(command, run_.seconds, "In all, building excluded", run_.jobs);
+    add_engine(command, run_.engine);
+    add_campaign(command, "In all, building excluded", "Leave out the seeds and regressions in corpus/");
+  }
+
+  void add_ext() {
+    ExtensionOptions& extension = run_.engine.extension;
+    CLI::App& command = add("ext", "Fuzz a PHP extension's functions and methods",
+                            "  zvfuzz ext path/to/my-extension\n"
+                            "  zvfuzz ext json --only json_encode,json_decode --time 300\n"
+                            "  zvfuzz ext modules/my.so --skip 'Client::*' --php /usr/bin/php-config8.3",
+                            [&] {
+                              extension.work = run_.work;
+                              return run_targets(run_);
+                            });
+    command
+        .add_option("EXTENSION", extension.name,
+                    "A source folder, a library, or an installed extension's name")
+        ->required()
+        ->check([](const std::string& name) { return name.empty() ? "it is empty" : ""; });
+    command.add_option("--php", run_.engine.php, "The PHP to run it in; by default, php-config on the path")
+        ->type_name("PHP_CONFIG");
+    const auto add_list = [&](const char* name, std::vector<std::string>& list, const char* meaning) {
+      return command.add_option(name, list, meaning)->allow_extra_args(false);
+    };
+    add_list("--only", extension.only, "Call just these functions, classes or methods; * matches anything")
+        ->type_name("A,B")
+        ->delimiter(',');
+    add_list("--skip", extension.skip, "Never call these")->type_name("A,B")->delimiter(',');
+    add_list("--seeds", extension.seeds, "A program to start from, or a folder of them")->type_name("PATH");
+    command.add_option("--dict", extension.dictionary, "Words for its strings, in libFuzzer's format")
+        ->type_name("FILE");
+    add_hosting(command, extension);
+    add_campaign(command, "In all, building and explaining new findings excluded", "Leave out --seeds");
+  }
+
+  void add_campaign(CLI::App& command, const char* time, const char* no_seeds) {
+    add_effort(command, run_.seconds, time, run_.jobs);
     command.add_option("--seed", run_.seed, "For the random choices; by default a new one")->type_name("N");
     add_work(command, run_.work);
-    command.add_flag("--no-seeds", run_.no_seeds, "Leave out the seeds and regressions in corpus/");
+    command.add_flag("--no-seeds", run_.no_seeds, no_seeds);
     command.add_option("--ignore", run_.ignore, "Signatures to pass over, in place of corpus/ignored.txt")
         ->type_name("FILE");
-    add_engine(command, run_.engine);
     command.add_flag("--json", run_.json, "Print the summary as JSON");
     add_reports(command, run_.reports);
   }
@@ -133,6 +185,7 @@ class CommandLine {
     command.add_flag("--report", repro_.report, "Print the sanitizer's symbolised report too");
     command.add_flag("--debug", repro_.debug, "Open GDB just before the guilty statement");
     add_engine(command, repro_.engine);
+    add_replayed_extension(command, repro_.engine.extension);
     add_reports(command, repro_.reports);
   }
 
@@ -145,6 +198,7 @@ class CommandLine {
     command.add_option("-o,--output", min_.output, "Write the result here, not to standard output")
         ->type_name("FILE");
     add_engine(command, min_.engine);
+    add_replayed_extension(command, min_.engine.extension);
   }
 
   void add_show_and_eval() {

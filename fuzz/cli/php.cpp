@@ -18,6 +18,7 @@ namespace {
 
 constexpr auto subject_sources = std::to_array<std::string_view>({
     "fuzz/php/module.cpp",
+    "fuzz/php/subject_host.cpp",
     "fuzz/subjects/zend/engine.cpp",
     "fuzz/subjects/zend/functions.cpp",
     "fuzz/subjects/zend/shapes.cpp",

@@ -17,17 +17,6 @@ constexpr PhpVersion oldest_version{7, 4};
 constexpr PhpVersion newest_version{8, 5};
 // It must be the one whose libFuzzer the preloaded library holds.
 constexpr const char* compiler = "clang++-19";
-constexpr const char* preload_name = "libzvfuzz_php_host.so";
-
-// The last line that it prints, as a shell's warnings or PHP's come before.
-std::string answer(const Command& command) {
-  Completed ran = run_to_end(command);
-  if (ran.status != 0) {
-    throw std::runtime_error(fmt::format("{} failed:\n{}", command.program.string(), last_lines(ran.output)));
-  }
-  if (ran.output.ends_with('\n')) ran.output.pop_back();
-  return ran.output.substr(ran.output.rfind('\n') + 1);
-}
 
 [[noreturn]] void lack_headers(const fs::path& php, std::string_view what, PhpVersion version) {
   throw std::runtime_error(
@@ -62,15 +51,6 @@ void identify(const fs::path& php, PhpInstallation& found) {
     refuse(fmt::format("PHP {}, outside {}.{} to {}.{}", found.version, oldest_version.major,
                        oldest_version.minor, newest_version.major, newest_version.minor));
   }
-}
-
-fs::path cache_folder() {
-  const char* const cache = std::getenv("XDG_CACHE_HOME");
-  if (cache != nullptr && *cache == '/') return fs::path(cache) / "zvfuzz";
-  const char* const home = std::getenv("HOME");
-  if (home == nullptr)
-    throw std::runtime_error("set HOME or XDG_CACHE_HOME, to say where the PHP host is kept");
-  return fs::path(home) / ".cache" / "zvfuzz";
 }
 
 // A header from elsewhere that matters to the extension also changes the preloaded library.
@@ -108,6 +88,24 @@ void link(const fs::path& target, const fs::path& name) {
 }
 
 }  // namespace
+
+std::string answer(const Command& command) {
+  Completed ran = run_to_end(command);
+  if (ran.status != 0) {
+    throw std::runtime_error(fmt::format("{} failed:\n{}", command.program.string(), last_lines(ran.output)));
+  }
+  if (ran.output.ends_with('\n')) ran.output.pop_back();
+  return ran.output.substr(ran.output.rfind('\n') + 1);
+}
+
+fs::path cache_folder() {
+  const char* const cache = std::getenv("XDG_CACHE_HOME");
+  if (cache != nullptr && *cache == '/') return fs::path(cache) / "zvfuzz";
+  const char* const home = std::getenv("HOME");
+  if (home == nullptr)
+    throw std::runtime_error("set HOME or XDG_CACHE_HOME, to say where the PHP host is kept");
+  return fs::path(home) / ".cache" / "zvfuzz";
+}
 
 PhpInstallation find_php(const std::string& php_or_config) {
   PhpInstallation found;

@@ -6,8 +6,16 @@
 #include <string_view>
 
 #include "fuzz/cli/files.hpp"
+#include "fuzz/cli/process.hpp"
 
 namespace zvfuzz {
+
+inline constexpr const char* preload_name = "libzvfuzz_php_host.so";
+
+// The last line that it prints, as a shell's warnings or PHP's come before. Throws if it fails.
+std::string answer(const Command& command);
+// Where builds for one user's PHP installations are kept.
+fs::path cache_folder();
 
 struct PhpInstallation {
   fs::path php;

@@ -12,6 +12,7 @@
 #include <boost/process/extend.hpp>
 #include <boost/process/search_path.hpp>
 #include <csignal>
+#include <fstream>
 #include <mutex>
 
 #include "fuzz/cli/console.hpp"
@@ -26,7 +27,9 @@ std::string find_program(const std::filesystem::path& program) {
   return found;
 }
 
-Child::Child(const Command& command, const Descriptor* input) {
+Child::Child(const Command& asked, const Descriptor* input) {
+  const Command command = asked.wrapped();
+  depth_ = command.depth;
   // Boost.Process opens a pipe of its own, which a fork on another thread could carry off.
   static std::mutex starting;
   const std::scoped_lock lock(starting);
@@ -43,6 +46,8 @@ Child::Child(const Command& command, const Descriptor* input) {
     ::dup2((input != nullptr ? *input : nothing).get(), STDIN_FILENO);
     ::dup2(output.theirs.get(), STDOUT_FILENO);
     ::dup2(output.theirs.get(), STDERR_FILENO);
+    // What the user's shell left open would lead out of a sandbox.
+    if (command.depth > 0) ::close_range(STDERR_FILENO + 1, ~0U, CLOSE_RANGE_CLOEXEC);
   };
   std::error_code error;
   bp::child child(bp::exe = find_program(command.program), bp::args = command.arguments, environment,
@@ -55,12 +60,21 @@ Child::Child(const Command& command, const Descriptor* input) {
 
 Child::~Child() {
   if (id_ == 0) return;
-  signal(SIGTERM);
+  ::kill(id_, SIGTERM);
   wait();
 }
 
+pid_t Child::id() const {
+  pid_t process = id_;
+  for (unsigned generation = 0; generation < depth_; ++generation) {
+    const std::string number = std::to_string(process);
+    if (!(std::ifstream("/proc/" + number + "/task/" + number + "/children") >> process)) return id_;
+  }
+  return process;
+}
+
 void Child::signal(int number) const {
-  if (id_ != 0) ::kill(id_, number);
+  if (id_ != 0) ::kill(id(), number);
 }
 
 int Child::wait() {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -14,6 +15,15 @@ struct Command {
   std::filesystem::path program;  // a bare name is looked up on the PATH
   std::vector<std::string> arguments{};
   std::map<std::string, std::string> environment{};  // on top of our own
+  // If set, what it makes of the command is started in its place.
+  std::function<Command(const Command&)> wrap{};
+  // What it needs, should it run in a sandbox. The paths are absolute.
+  std::vector<std::filesystem::path> readable{};
+  std::vector<std::filesystem::path> writable{};
+  // How many generations below the program is the process that does the work.
+  unsigned depth = 0;
+
+  [[nodiscard]] Command wrapped() const { return wrap ? wrap(*this) : *this; }
 };
 
 // A bare name is looked up on the PATH; throws if it is not there.
@@ -28,7 +38,8 @@ class Child {
   Child& operator=(const Child&) = delete;
   ~Child();
 
-  [[nodiscard]] pid_t id() const { return id_; }
+  // Of the process that does the work, once there is one.
+  [[nodiscard]] pid_t id() const;
   // Of standard output and error together, as zvfuzz::read_output.
   bool read_output(std::string& text) const { return zvfuzz::read_output(output_, text); }
   void signal(int number) const;
@@ -38,6 +49,7 @@ class Child {
  private:
   Descriptor output_;
   pid_t id_ = 0;
+  unsigned depth_ = 0;
 };
 
 struct Completed {

@@ -19,7 +19,8 @@ Command worker_command(const Engine& engine, bool symbolise) {
 }
 
 bool same_symptom(const Finding& wanted, const std::optional<Finding>& found) {
-  return found && found->kind == wanted.kind && found->topic == wanted.topic && found->known == wanted.known;
+  return found && found->kind == wanted.kind && found->topic == wanted.topic &&
+         found->known == wanted.known && found->function == wanted.function;
 }
 
 // Waiting out the full limit for every candidate that hangs would take minutes. So they get a few times what

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "fuzz/cli/console.hpp"
+#include "fuzz/cli/ext_findings.hpp"
 #include "fuzz/cli/report.hpp"
 #include "fuzz/cli/reports/reports.hpp"
 #include "fuzz/cli/stopwatch.hpp"
@@ -80,18 +81,6 @@ std::vector<std::string> gaps(const Input& input, const Verdict& verdict) {
   return lines;
 }
 
-std::vector<fs::path> expand(const std::vector<std::string>& paths) {
-  std::vector<fs::path> files;
-  for (const std::string& path : paths) {
-    std::error_code loading_will_say;
-    const std::vector<fs::path> found =
-        fs::is_directory(path, loading_will_say) ? programs_under(path) : std::vector<fs::path>{path};
-    if (found.empty()) throw InputError(path, "this folder holds no programs");
-    files.insert(files.end(), found.begin(), found.end());
-  }
-  return files;
-}
-
 std::string explain_input(const Input& input, const Failure& failure, std::vector<Row> rows = {}) {
   const std::string place =
       is_text_file(input.file) ? input.where(failure.finding.statement) : input.file.string();
@@ -109,26 +98,29 @@ ReportedFinding for_reports(const Input& input, const Failure& failure) {
 
 [[noreturn]] void debug(const Engine& engine, const Input& input, const Failure& failure) {
   Command target = engine.command();
-  target.environment[debug_variable] = fmt::format("{}:{}", failure.finding.statement, input.file.string());
+  target.environment[debug_variable] =
+      fmt::format("{}:{}", failure.finding.statement, fs::absolute(input.file).string());
   // So that GDB stops at the fault too.
   target.environment["ASAN_OPTIONS"] = "abort_on_error=1";
   target.environment["ASAN_SYMBOLIZER_PATH"] = ZVFUZZ_SYMBOLIZER;
   const fs::path scripts = source_folder() / "fuzz" / "cli" / "gdb";
   // Through env, since the target may be a launcher script.
-  become({"gdb",
-          {"-quiet", "-x", scripts / "printers.py", "-x", scripts / "start.gdb", "--args", "env",
-           target.program},
-          target.environment});
+  target = target.wrapped();
+  if (target.depth > 0)
+    throw std::runtime_error("GDB cannot follow into the sandbox; --no-sandbox does without it");
+  target.arguments.insert(target.arguments.begin(), {"-quiet", "-x", scripts / "printers.py", "-x",
+                                                     scripts / "start.gdb", "--args", "env", target.program});
+  become({"gdb", target.arguments, target.environment});
 }
 
 class Reproduction {
  public:
-  explicit Reproduction(const ReproOptions& options) : options_(options), files_(expand(options.paths)) {
+  explicit Reproduction(const ReproOptions& options) : options_(options), files_(programs_in(options.paths)) {
     if (options.debug && files_.size() > 1) throw std::runtime_error("--debug takes one file");
   }
 
   Status run() {
-    const Engine engine = choose_engine(options_.engine);
+    const Engine engine = choose_engine(with_origin(options_.engine, files_.front()));
     Replay replay(engine);
     for (std::size_t index = 0; index < files_.size(); ++index) {
       show_progress(fmt::format("{} of {}", index, counted(files_.size(), "input")));
@@ -156,7 +148,7 @@ class Reproduction {
       checks_.items.back().finding = for_reports(input, *failure);
       return report(engine, input, *failure);
     }
-    refuse_unknown_calls(input);
+    if (!engine.extension) refuse_unknown_calls(input);
     const std::vector<std::string> lines = gaps(input, verdict);
     // A grown corpus is full of these, so there they are only counted.
     if (is_text_file(input.file) || files_.size() == 1) std::ranges::for_each(lines, note);
@@ -169,6 +161,7 @@ class Reproduction {
 
   void report(const Engine& engine, const Input& input, const Failure& failure) const {
     std::vector<Row> rows;
+    if (engine.extension) rows = source_rows(*engine.extension, failure.finding);
     if (!failure.verdict.report.empty() && !options_.report && !options_.debug) {
       rows.push_back({"stack", command_on("repro --report", engine, input.file)});
     }
@@ -217,11 +210,11 @@ Status minimise_file(const MinOptions& options) {
   if (std::error_code absent; fs::equivalent(options.file, options.output, absent)) {
     throw std::runtime_error("the output is the input file, which min never changes");
   }
-  const Engine engine = choose_engine(options.engine);
+  const Engine engine = choose_engine(with_origin(options.engine, options.file));
   Replay replay(engine);
   const std::optional<Failure> failure = as_failure(input.program(), replay.diagnose(input.program()));
   if (!failure) {
-    refuse_unknown_calls(input);
+    if (!engine.extension) refuse_unknown_calls(input);
     note(options.file + " passes, so there is nothing to shrink.");
     return Status::clean;
   }
@@ -233,16 +226,17 @@ Status minimise_file(const MinOptions& options) {
     return interrupted();
   });
   const std::vector<Statement>& statements = shrunk.program.statements;
+  const std::string text = print(statements) + (engine.extension ? origin_note(*engine.extension) : "");
   std::vector<Row> rows{
       {"signature", shrunk.signature()},
       {"shrunk", fmt::format("from {} to {}{}", counted(input.program().statements.size(), "statement"),
                              statements.size(), interrupted() ? ", then interrupted" : "")}};
   if (!options.output.empty()) {
-    replace_file(options.output, is_text_file(options.output) ? print(statements) : encode(statements));
+    replace_file(options.output, is_text_file(options.output) ? text : encode(statements));
     rows.push_back({"saved", options.output});
   }
   note(explain(shrunk, rows));
-  if (options.output.empty()) put(print(statements));
+  if (options.output.empty()) put(text);
   return Status::finding;
 }
 
@@ -275,6 +269,13 @@ Status show_file(const std::string& file, const std::string& format) {
     if (::isatty(STDOUT_FILENO) != 0)
       throw std::runtime_error("bytes would garble the terminal; redirect them");
     put(encode(input.program().statements));
+  } else if (const EngineOptions origin = with_origin({}, file);
+             format == "phpt" && !origin.extension.name.empty()) {
+    // What the test checks depends on what goes wrong.
+    const std::optional<Failure> failure =
+        as_failure(input.program(), Replay(choose_engine(origin)).diagnose(input.program()));
+    if (!failure) throw std::runtime_error(file + " passes, so there is no mistake for a test to look for");
+    put(test_for(*failure));
   } else {
     refuse_unknown_calls(input);
     put((format == "phpt" ? to_phpt : to_gtest)(input.program(), title_of(file)));

@@ -27,6 +27,27 @@ std::string target_table(const std::vector<TargetResult>& targets) {
   return text;
 }
 
+std::string function_table(const RunSummary& summary) {
+  if (summary.functions.empty()) return {};
+  std::size_t width = 8;
+  for (const FunctionResult& it : summary.functions) width = std::max(width, it.name.size());
+  constexpr auto row = "{:<{}}{:>13}{:>13}{:>11}\n";
+  std::string text = fmt::format(row, "function", width, "calls", "parsed", "cut short");
+  std::vector<std::string> never_parsed;
+  std::vector<std::string> never_called;
+  for (const FunctionResult& it : summary.functions) {
+    text += fmt::format(row, it.name, width, grouped(it.calls), grouped(it.parsed), grouped(it.cut_short));
+    const bool has_failed = std::ranges::count(summary.findings, it.name, &FindingResult::function) > 0;
+    if (it.parsed == 0 && !has_failed) (it.calls == 0 ? never_called : never_parsed).push_back(it.name);
+  }
+  text += '\n';
+  if (!never_parsed.empty())
+    text += fmt::format("Never got past parameter parsing: {}.\n", fmt::join(never_parsed, ", "));
+  if (!never_called.empty()) text += fmt::format("Never called: {}.\n", fmt::join(never_called, ", "));
+  for (const std::string& limit : summary.limits) text += limit + '\n';
+  return text.ends_with("\n\n") ? text : text + '\n';
+}
+
 std::string duration(const Trial& trial) {
   return fmt::format("{}{:.2f} s", trial.kind.empty() ? ">" : "", trial.seconds);
 }
@@ -49,7 +70,7 @@ Trial median(std::vector<Trial> trials) {
 }
 
 std::string to_text(const RunSummary& summary) {
-  std::string text = target_table(summary.targets);
+  std::string text = function_table(summary) + target_table(summary.targets);
   if (!summary.findings.empty() || !summary.ignored.empty()) text += '\n';
   for (const FindingResult& finding : summary.findings) {
     text += fmt::format("found    {} ({})\n", finding.signature, counted(finding.count, "input"));

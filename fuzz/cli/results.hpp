@@ -31,7 +31,15 @@ struct FindingResult {
   std::string original{};
   std::string report{};
   bool reproduced = true;
-  std::size_t count = 0;  // of failing inputs
+  std::size_t count = 0;   // of failing inputs
+  std::string function{};  // only for an extension
+};
+
+struct FunctionResult {
+  std::string name;
+  std::uint64_t calls = 0;
+  std::uint64_t parsed = 0;     // got past parameter parsing
+  std::uint64_t cut_short = 0;  // and so were not judged
 };
 
 struct RunSummary {
@@ -40,6 +48,9 @@ struct RunSummary {
   std::vector<TargetResult> targets;
   std::vector<FindingResult> findings;
   std::map<std::string, std::size_t> ignored;  // failing inputs by signature
+  // Only for an extension.
+  std::vector<FunctionResult> functions;
+  std::vector<std::string> limits;  // what could not be seen
 };
 
 struct Trial {

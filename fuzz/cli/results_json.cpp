@@ -20,9 +20,14 @@ json::object to_object(const TargetResult& it) {
 }
 
 json::object to_object(const FindingResult& it) {
-  return {{"kind", it.kind},     {"signature", it.signature},   {"message", it.message},
-          {"input", it.input},   {"program", it.program},       {"original", it.original},
-          {"report", it.report}, {"reproduced", it.reproduced}, {"count", it.count}};
+  return {{"kind", it.kind},        {"signature", it.signature},   {"message", it.message},
+          {"input", it.input},      {"program", it.program},       {"original", it.original},
+          {"report", it.report},    {"reproduced", it.reproduced}, {"count", it.count},
+          {"function", it.function}};
+}
+
+json::object to_object(const FunctionResult& it) {
+  return {{"name", it.name}, {"calls", it.calls}, {"parsed", it.parsed}, {"cut_short", it.cut_short}};
 }
 
 json::object to_object(const Trial& it) {
@@ -58,6 +63,8 @@ std::string to_json(const RunSummary& summary) {
   for (const auto& [signature, count] : summary.ignored) ignored[signature] = count;
   return json::serialize(json::object{{"targets", to_array(summary.targets)},
                                       {"findings", to_array(summary.findings)},
+                                      {"functions", to_array(summary.functions)},
+                                      {"limits", json::value_from(summary.limits)},
                                       {"ignored", ignored},
                                       {"seed", summary.seed},
                                       {"interrupted", summary.interrupted}}) +

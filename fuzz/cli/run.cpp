@@ -4,6 +4,7 @@
 #include <random>
 
 #include "fuzz/cli/console.hpp"
+#include "fuzz/cli/extension.hpp"
 #include "fuzz/cli/findings.hpp"
 #include "fuzz/cli/jobs.hpp"
 #include "fuzz/cli/reports/reports.hpp"
@@ -85,6 +86,7 @@ class Campaign {
     }
     summary_.interrupted = interrupted();
     findings_.add_to(summary_);
+    if (engine_.extension) engine_.extension->add_to(summary_);
     if (!error || !summary_.findings.empty()) put(options_.json ? to_json(summary_) : to_text(summary_));
     write_reports(options_.reports, checks_of(summary_, error_text));
     if (error) std::rethrow_exception(error);
@@ -111,12 +113,17 @@ class Campaign {
     for (const TargetResult& target : summary_.targets) add_seeds(replay, target.name);
   }
 
+  [[nodiscard]] std::vector<fs::path> seed_files(const std::string& name) const {
+    if (!engine_.extension) return programs_under(source_folder() / "corpus" / name);
+    return name == regressions ? std::vector<fs::path>() : programs_in(options_.engine.extension.seeds);
+  }
+
   // libFuzzer gets them as bytes, and only those that pass.
   void add_seeds(Replay& replay, const std::string& name) {
     make_folder(seed_folder(name));
     if (options_.no_seeds) return;
     std::size_t number = 0;
-    for (const fs::path& file : programs_under(source_folder() / "corpus" / name)) {
+    for (const fs::path& file : seed_files(name)) {
       if (jobs_.stopping()) return;
       const std::string input = encode(load_program(file).program.statements);
       if (findings_.passes(replay, input)) write_file(seed_folder(name) / std::to_string(++number), input);
@@ -158,7 +165,7 @@ class Campaign {
                     {corpus, seed_folder(target.name), seed_folder(regressions)},
                     scratch_.crash_file(job),
                     scratch_.path() / fmt::format("totals-{}", job)};
-    const double latest = std::max(deadline, clock_.seconds()) + grace_seconds;
+    double latest = std::max(deadline, clock_.seconds()) + grace_seconds;
     const auto go_on = [&] { return is_before(has_fuzzed(target) ? deadline : latest); };
     for (int failed_starts = 0; go_on();) {
       order.seed = random();
@@ -167,10 +174,18 @@ class Campaign {
         add_up(target, state, std::exchange(counted_so_far, state.totals));
         return go_on();
       });
+      if (result.gave_up) continue;
       if (!result.crash) break;
+      const Stopwatch explaining;
+      const std::size_t known = findings_.size();
       set_activity(job, target.name + " (shrinking)");
       findings_.add(replay, *result.crash);
       fs::remove(order.crash_file);
+      // One extension can hold dozens of findings, and its other functions must still get their time.
+      if (engine_.extension && findings_.size() > known) {
+        deadline += explaining.seconds();
+        latest += explaining.seconds();
+      }
       if (!result.state.has_loaded_corpus)
         quarantine(replay, order, *result.crash, ++failed_starts > 1, deadline);
       set_activity(job, target.name);

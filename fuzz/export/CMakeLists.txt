@@ -9,11 +9,14 @@ function(zvfuzz_read_sources variable)
 endfunction()
 
 zvfuzz_read_sources(php library.php)
+zvfuzz_read_sources(arguments arguments.php)
+zvfuzz_read_sources(call_checks call_checks.php)
 zvfuzz_read_sources(cpp_includes support/includes.hpp)
 zvfuzz_read_sources(cpp support/request.hpp support/places.hpp support/fixtures.hpp support/operations.hpp)
 configure_file(embedded.hpp.in embedded.hpp @ONLY)
 
 add_library(zvfuzz_export STATIC
+  call_test.cpp
   cpp_printer.cpp
   gtest.cpp
   library.cpp

@@ -62,6 +62,22 @@ std::span<const Definition> cpp_library() {
   return definitions;
 }
 
+std::span<const Definition> call_library() {
+  static const std::vector<Definition> definitions = [] {
+    std::vector<Definition> all = split(embedded::arguments);
+    std::ranges::copy(split(embedded::call_checks), std::back_inserter(all));
+    std::ranges::copy_if(php_library(), std::back_inserter(all),
+                         [](const Definition& each) { return each.name.starts_with("zv_"); });
+    return all;
+  }();
+  return definitions;
+}
+
+std::string argument_fixtures() {
+  return definitions_for(std::string(embedded::arguments) + "zv_fill zv_drain zv_nest zv_writable_name",
+                         call_library());
+}
+
 std::string cpp_preamble() {
   constexpr std::string_view guard = "#pragma once\n";
   std::string text(embedded::cpp_includes);

@@ -14,6 +14,10 @@ struct Definition {
 
 std::span<const Definition> php_library();
 std::span<const Definition> cpp_library();
+// For programs that call an extension, which may have a function or class of any name without `zv`.
+std::span<const Definition> call_library();
+// The source of those that such programs name.
+std::string argument_fixtures();
 // What must come before the C++ definitions.
 std::string cpp_preamble();
 

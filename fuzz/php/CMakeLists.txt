@@ -4,7 +4,22 @@ execute_process(
   COMMAND "${CMAKE_CXX_COMPILER}" "-print-file-name=libclang_rt.fuzzer_no_main-${CMAKE_SYSTEM_PROCESSOR}.a"
   OUTPUT_VARIABLE libfuzzer OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 
-add_library(zvfuzz_php_host SHARED driver.cpp preload.cpp ../subjects/zend/tracked_heap.cpp)
+add_library(zvfuzz_php_host SHARED
+  calls/call_mutator.cpp
+  calls/call_table.cpp
+  calls/call_values.cpp
+  calls/call_writer.cpp
+  calls/catalogue.cpp
+  calls/deaths.cpp
+  calls/history.cpp
+  calls/image.cpp
+  calls/malloc_watch.cpp
+  calls/origins.cpp
+  calls/scalars.cpp
+  driver.cpp
+  preload.cpp
+  ../subjects/zend/tracked_heap.cpp
+)
 set_target_properties(zvfuzz_php_host PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/zvfuzz")
 # Whole archives, as the extension calls parts that nothing here does.
 target_link_libraries(zvfuzz_php_host PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,${libfuzzer},zvfuzz_export>"

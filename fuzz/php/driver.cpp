@@ -33,7 +33,14 @@ void drive(Subject& subject, PhpVersion version, std::vector<char*> arguments) {
   // A search for the known differences is told nothing about them.
   auto runner = std::make_unique<Runner>(subject, excuses ? &matcher : nullptr);
   runner->oracle().limit_walks(fuzzing_walk_limit);
-  loop = new FuzzLoop(std::move(runner), {state_counters, LLVMFuzzerMutate, *find_profile("all")});
+  drive(std::move(runner), fuzz_setup(), std::move(arguments));
+}
+
+FuzzSetup fuzz_setup() { return {state_counters, LLVMFuzzerMutate, *find_profile("all")}; }
+
+void drive(std::unique_ptr<Checker> checker, FuzzSetup setup, std::vector<char*> arguments) {
+  serve_if_asked(*checker);
+  loop = new FuzzLoop(std::move(checker), std::move(setup));
   int count = static_cast<int>(arguments.size());
   arguments.push_back(nullptr);
   char** first = arguments.data();

@@ -7,18 +7,10 @@
 #include <exception>
 
 #include "fuzz/php/driver.hpp"
-#include "fuzz/php/environment.hpp"
 #include "fuzz/subjects/zend/functions.hpp"
-#include "fuzz/subjects/zend/subject.hpp"
 
 namespace zvfuzz::zend {
 namespace {
-
-Plant asked_plant() {
-  const char* const name = std::getenv(plant_variable);
-  if (name == nullptr) return Plant::nothing;
-  return std::string_view(name) == "leak" ? Plant::leak : Plant::use_after_free;
-}
 
 zend_op_array* take_over(zend_file_handle* /*script*/, int /*type*/) {
   // The sanitizer's symbolizer must not inherit it.
@@ -27,7 +19,7 @@ zend_op_array* take_over(zend_file_handle* /*script*/, int /*type*/) {
   const std::vector<char*> arguments(request.argv, request.argv + request.argc);
   try {
     take_over_engine();
-    drive(*make_subject(asked_plant()).release(), {PHP_MAJOR_VERSION, PHP_MINOR_VERSION}, arguments);
+    run_host(arguments);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "zvfuzz: %s\n", error.what());
     std::_Exit(2);

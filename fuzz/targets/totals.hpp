@@ -12,6 +12,8 @@ inline constexpr const char* target_variable = "ZVFUZZ_TARGET";
 inline constexpr const char* plain_variable = "ZVFUZZ_PLAIN";
 // Names the file that holds the Totals.
 inline constexpr const char* totals_variable = "ZVFUZZ_TOTALS";
+// With this after its name, that file holds earlier inputs that a crash may depend on, as one program.
+inline constexpr const char* history_suffix = "-history";
 
 // The whole of that file. The target creates it if need be, maps it shared and adds to it, so it is current
 // at any moment and after a crash. Give each process that runs at once a file of its own.

@@ -1,0 +1,138 @@
+// Symbolises sites, and chooses and tries the check that shows a finding.
+#include "fuzz/cli/ext_findings.hpp"
+
+#include <fmt/format.h>
+
+#include <sstream>
+
+#include "fuzz/cli/console.hpp"
+#include "fuzz/cli/stopwatch.hpp"
+#include "fuzz/export/call_test.hpp"
+
+namespace zvfuzz {
+namespace {
+
+constexpr std::string_view extension_mark = "// zvfuzz extension: ";
+constexpr std::string_view with_mark = "// zvfuzz with: ";
+constexpr std::string_view php_mark = "// zvfuzz php: ";
+
+std::string short_path(const fs::path& file) {
+  const fs::path relative = file.lexically_normal().lexically_proximate(fs::current_path());
+  return *relative.begin() == ".." ? file.lexically_normal() : relative;
+}
+
+// The symbolizer answers with a line for each frame, inlined ones first: `name at file:line:column`.
+std::string code_site(const Extension& extension, std::istream& answer) {
+  std::string found;
+  for (std::string line; std::getline(answer, line) && !line.empty();) {
+    const std::size_t at = line.rfind(" at ", line.find('/'));
+    if (at == std::string::npos || !found.empty()) continue;
+    const std::string place = line.substr(at + 4, line.rfind(':') - at - 4);
+    const bool is_phps =
+        place.starts_with(extension.php.include_folder.string()) || place.starts_with("/usr/include/");
+    if (!is_phps && !place.ends_with(":0")) found = short_path(extension.binary.source / place);
+  }
+  return found;
+}
+
+// The answer is a variable's name, its extent, and where it is declared.
+std::string data_site(const Extension& extension, std::istream& answer) {
+  std::vector<std::string> lines;
+  for (std::string line; std::getline(answer, line) && !line.empty();) lines.push_back(line);
+  if (lines.empty() || lines[0] == "??") return {};
+  const bool has_place = lines.size() > 2 && !lines[2].starts_with("??");
+  return lines[0] + (has_place ? ", " + short_path(extension.binary.source / lines[2]) : "");
+}
+
+CallCheck check_for(const Finding& finding) {
+  if (finding.topic == calls::topic::return_type) return CallCheck::return_type;
+  if (finding.topic == calls::topic::persistent) return CallCheck::process_memory;
+  if (finding.kind == Kind::leak || finding.topic == calls::topic::extra_addref) return CallCheck::memory;
+  const bool shows_in_variables = finding.kind == Kind::refcount || finding.topic == calls::topic::argument ||
+                                  finding.topic == calls::topic::release;
+  return shows_in_variables ? CallCheck::variables : CallCheck::finishes;
+}
+
+bool fails(const Command& command) {
+  constexpr double patience_seconds = 20;
+  Child child(command);
+  std::string output;
+  for (const Stopwatch waiting; child.read_output(output);) {
+    if (interrupted() || waiting.seconds() > patience_seconds) return false;
+  }
+  return child.wait() != 0 || !output.ends_with(call_test_output);
+}
+
+}  // namespace
+
+std::vector<Row> source_rows(const Extension& extension, const Finding& finding) {
+  if (finding.sites.empty() || interrupted()) return {};
+  const fs::path& binary = extension.binary.library.empty() ? extension.php.php : extension.binary.library;
+  Command command{ZVFUZZ_SYMBOLIZER, {"--pretty-print", "--no-debuginfod", "--obj=" + binary.string()}};
+  for (const Site& site : finding.sites)
+    command.arguments.push_back(fmt::format("{} {:#x}", site.is_data ? "DATA" : "CODE", site.offset));
+  std::istringstream answers(run_to_end(command).output);
+  std::vector<Row> rows;
+  for (const Site& site : finding.sites) {
+    const std::string text = site.is_data ? data_site(extension, answers) : code_site(extension, answers);
+    if (!text.empty() && (rows.empty() || rows.back().label != site.label))
+      rows.push_back({site.label, text});
+  }
+  return rows;
+}
+
+std::string test_for(const Failure& failure) {
+  return to_call_phpt(failure.prefix(), check_for(failure.finding), failure.finding.function,
+                      failure.signature());
+}
+
+Row save_test(const Extension& extension, const Failure& failure, const fs::path& draft,
+              const fs::path& home) {
+  write_file(draft / "program.phpt", test_for(failure));
+  const std::string saved = home / "program.phpt";
+  if (failure.finding.kind == Kind::hang || interrupted()) return {"test", saved};
+  const CallCheck check = check_for(failure.finding);
+  const fs::path script = fs::absolute(draft / "script").lexically_normal();
+  write_file(script, to_call_script(failure.prefix(), check, failure.finding.function));
+  std::string verdict = "passes in plain PHP: it takes the audit to see this";
+  if (fails(extension.plain(script, {}))) {
+    verdict = "fails in plain PHP too";
+  } else if (check != CallCheck::memory &&
+             fails(extension.plain(script, {{"USE_ZEND_ALLOC", "0"}, {"MALLOC_PERTURB_", "219"}}))) {
+    // Zend's allocator leaves a freed block as it was, which hides most dangling reads.
+    verdict = "fails in plain PHP with USE_ZEND_ALLOC=0 MALLOC_PERTURB_=219";
+  }
+  fs::remove(script);
+  return {"test", fmt::format("{} ({})", saved, verdict)};
+}
+
+std::string origin_note(const Extension& extension) {
+  const auto line = [](std::string_view mark, const std::string& name) {
+    const bool is_path =
+        name.find_first_of("/.") != std::string::npos || fs::exists(fs::path(name) / "config.m4");
+    const std::string text = is_path ? fs::absolute(name).lexically_normal().string() : name;
+    // Any of these would end the comment.
+    const bool stays_text =
+        text.find_first_of("\r\n") == std::string::npos && text.find("?>") == std::string::npos;
+    return stays_text ? fmt::format("{}{}\n", mark, text) : "";
+  };
+  std::string note = line(extension_mark, extension.options.extension.name);
+  for (const std::string& other : extension.options.extension.with) note += line(with_mark, other);
+  return extension.options.php.empty() ? note : note + line(php_mark, extension.php.config);
+}
+
+EngineOptions with_origin(EngineOptions options, const fs::path& file) {
+  if (!options.extension.name.empty() || !options.fault.empty() || !options.table.empty()) return options;
+  const fs::path program = file.extension() == ".php" ? file : file.parent_path() / "program.php";
+  if (std::error_code absent; !fs::is_regular_file(program, absent)) return options;
+  std::istringstream lines(read_file(program));
+  for (std::string line; std::getline(lines, line);) {
+    if (line.ends_with('\r')) line.pop_back();
+    if (line.starts_with(extension_mark)) options.extension.name = line.substr(extension_mark.size());
+    if (line.starts_with(with_mark)) options.extension.with.push_back(line.substr(with_mark.size()));
+    if (line.starts_with(php_mark) && options.php.empty()) options.php = line.substr(php_mark.size());
+  }
+  return options;
+}
+
+}  // namespace zvfuzz

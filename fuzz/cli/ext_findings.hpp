@@ -1,0 +1,23 @@
+// What a finding in an extension has beyond others: source lines, its own test, and a note of where it is
+// from.
+#pragma once
+
+#include "fuzz/cli/extension.hpp"
+#include "fuzz/cli/report.hpp"
+
+namespace zvfuzz {
+
+// Empty without debug information.
+std::vector<Row> source_rows(const Extension& extension, const Finding& finding);
+
+std::string test_for(const Failure& failure);
+// Writes the test into `draft`, which will be `home`, and tries it in plain PHP.
+Row save_test(const Extension& extension, const Failure& failure, const fs::path& draft,
+              const fs::path& home);
+
+// Comments for the end of a saved program, which name the extension and its PHP.
+std::string origin_note(const Extension& extension);
+// Fills in what the options leave open from that note, in the file or in the saved program beside it.
+EngineOptions with_origin(EngineOptions options, const fs::path& file);
+
+}  // namespace zvfuzz

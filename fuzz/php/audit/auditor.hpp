@@ -1,0 +1,57 @@
+// The checker for an extension: it runs an input, audits its calls, and then asks what they left behind.
+#pragma once
+
+#include "fuzz/harness/runner.hpp"
+#include "fuzz/php/audit/call_watch.hpp"
+#include "fuzz/php/calls/deaths.hpp"
+#include "fuzz/php/calls/history.hpp"
+#include "fuzz/php/calls/origins.hpp"
+
+namespace zvfuzz::calls {
+
+class Auditor final : public Checker, private Witness {
+ public:
+  // At most one. `rows` has one for each callee, and `features` is for libFuzzer.
+  Auditor(Reflection& reflection, Requests& requests, std::span<CallRow> rows,
+          std::span<std::uint8_t> features);
+
+  RunResult run(std::span<const Statement> statements, RunListener* listener) override;
+  void watch_heap(HeapWatcher* watcher) override;
+  [[nodiscard]] bool keeps_state() const override { return true; }
+  [[nodiscard]] bool explains(const Finding& earlier, const Finding& later) const override;
+
+ private:
+  void prepare_process();
+  // False if the input cannot go on.
+  bool run_statements(std::span<const Statement> statements);
+  bool step(const Statement& statement);
+  void tear_down(bool must_end_request);
+  void end_request();
+  void look_for_persistent_leak(std::span<const Statement> statements);
+  template <class Body>
+  bool survives(Body body);
+  // Names the function, the statement and the places in the source.
+  [[nodiscard]] Finding complete(Finding finding) const;
+
+  void dying_of(const Death& death) override;
+  [[noreturn]] void give_up() override;
+  void aborting() override;
+
+  Reflection& reflection_;
+  Requests& requests_;
+  CallWatch calls_;
+  Survivors survivors_;
+  std::optional<Origins> origins_;  // only in a replay
+  History history_;
+  bool is_prepared_ = false;
+
+  RunListener* listener_ = nullptr;
+  RunResult result_;
+  std::size_t index_ = 0;
+  std::uint64_t first_request_ = 0;
+  std::optional<Finding> leak_;
+  std::size_t inputs_to_trust_ = 0;  // before malloc's leftovers are looked into again
+  std::size_t false_suspicions_ = 0;
+};
+
+}  // namespace zvfuzz::calls

@@ -1,0 +1,209 @@
+// The zend_execute_internal hook. A fatal error jumps out of these frames, so they own nothing during a call.
+#include "fuzz/php/audit/call_watch.hpp"
+
+#include <zend_exceptions.h>
+
+#include <bit>
+
+#include "fuzz/php/calls/malloc_watch.hpp"
+
+namespace zvfuzz::calls {
+namespace {
+
+CallWatch* watch = nullptr;
+
+// A callee that has cost this many processes by being slow gets no more large numbers.
+constexpr std::uint32_t max_restarts = 2;
+
+bool is_type_error(const zend_object* exception) {
+  return exception != nullptr && instanceof_function(exception->ce, zend_ce_type_error);
+}
+
+// Whether the statement can reach the handlers of an object in that place.
+bool operates_on(const Statement& statement, const Place& place) {
+  const bool only_moves = statement.op == Op::value || statement.op == Op::reference ||
+                          statement.op == Op::unset || statement.op == Op::isset ||
+                          &place == &statement.target;
+  if (statement.op == Op::call && &place != &statement.target)
+    return statement.callee == "zv_each" || statement.callee == "zv_revive";
+  return !only_moves || !place.steps.empty();
+}
+
+const zend_class_entry* class_in(const Place& place) {
+  zval* value = zend_hash_str_find(&EG(symbol_table), place.name.data(), place.name.size());
+  if (value == nullptr) return nullptr;
+  ZVAL_DEREF(value);
+  return Z_TYPE_P(value) == IS_OBJECT ? Z_OBJCE_P(value) : nullptr;
+}
+
+}  // namespace
+
+CallWatch::CallWatch(Reflection& reflection, Requests& requests, std::span<CallRow> rows,
+                     std::span<std::uint8_t> features)
+    : reflection_(reflection), requests_(requests), rows_(rows), features_(features) {
+  watch = this;
+  zend_execute_internal = on_call;
+}
+
+void CallWatch::start_input() {
+  std::vector<std::size_t> callees = std::move(input.callees);
+  callees.clear();
+  input = {.callees = std::move(callees)};
+}
+
+// For the statements that run an extension's code without calling a function of it.
+Callee* CallWatch::callee_for(const Statement& statement) {
+  if (reflection_.catalogue.ancestors.empty()) return nullptr;
+  if (statement.op == Op::call && statement.call_kind == CallKind::construct) {
+    std::string name(statement.callee);
+    zend_str_tolower(name.data(), name.size());
+    const void* type = zend_hash_str_find_ptr(CG(class_table), name.data(), name.size());
+    return type == nullptr ? nullptr : reflection_.constructor(static_cast<const zend_class_entry*>(type));
+  }
+  const auto operators_at = [&](const Place& place) {
+    const zend_class_entry* type =
+        !place.name.empty() && operates_on(statement, place) ? class_in(place) : nullptr;
+    return type == nullptr ? nullptr : reflection_.operators(type);
+  };
+  Callee* callee = operators_at(statement.target);
+  for (const Operand& operand : statement.operands) {
+    if (callee == nullptr && operand.kind == Operand::Kind::place) callee = operators_at(operand.place);
+  }
+  return callee;
+}
+
+bool CallWatch::run(const Statement& statement) {
+  input.statement = &statement;
+  has_left_ = false;
+  Callee* callee = callee_for(statement);
+  if (callee != nullptr && !enter(*callee)) return false;
+  const bool done = requests_.run(statement);
+  if (callee != nullptr && !has_left_) {
+    leave(*callee, done, static_cast<std::uint64_t>(statement.op) << 1 | (done ? 1 : 0));
+    check_variables();
+  }
+  return done;
+}
+
+void CallWatch::check_variables() {
+  if (!input.damage && !requests_.has_failed && input.culprit != nullptr)
+    input.damage = holders_.between_calls();
+}
+
+bool CallWatch::enter(Callee& callee) {
+  CallRow& shared = row(callee);
+  input.is_refused =
+      !shared.may_be_called() || (shared.restarts >= max_restarts && *requests_.saw_large_number);
+  if (input.is_refused) return false;
+  input.culprit = &callee;
+  input.is_in_extension = true;
+  input.has_known_leak |= (shared.known_slips & leaks) != 0;
+  ++input.calls;
+  shared.calls.fetch_add(1, std::memory_order_relaxed);
+  return true;
+}
+
+void CallWatch::leave(const Callee& callee, bool is_parsed, std::uint64_t feature) {
+  const std::size_t number = reflection_.catalogue.number(callee);
+  has_left_ = true;
+  input.is_in_extension = false;
+  features_[((feature << 16 | number) * 0x9e3779b97f4a7c15 >> 32) % features_.size()] = 1;
+  if (!is_parsed) return;
+  rows_[number].parsed.fetch_add(1, std::memory_order_relaxed);
+  if (std::ranges::count(input.callees, number) == 0) input.callees.push_back(number);
+}
+
+void CallWatch::on_call(zend_execute_data* call, zval* result) {
+  const Statement* statement = watch->input.statement;
+  if (statement == nullptr || statement->op != Op::call) return execute_internal(call, result);
+  const zend_function* function = call->func;
+  const bool is_direct = watch->requests_.is_direct(call);
+  if (is_direct && statement->call_kind == CallKind::construct && function->common.scope != nullptr) {
+    Callee* callee = watch->reflection_.constructor(Z_OBJCE(call->This));
+    return callee != nullptr ? watch->audit(*callee, call, result) : execute_internal(call, result);
+  }
+  const bool may_be_ours = function->internal_function.module == &watch->reflection_.module;
+  Callee* callee = may_be_ours ? watch->reflection_.callee(function) : nullptr;
+  if (callee == nullptr) return execute_internal(call, result);
+  if (is_direct && watch->enter(*callee)) return watch->audit(*callee, call, result);
+
+  // A string that happens to name a function must not get round --only and --skip as a callback.
+  const zend_function* caller = call->prev_execute_data->func;
+  const bool is_callback =
+      function->common.scope == nullptr && caller != nullptr && !ZEND_USER_CODE(caller->type);
+  if (!is_direct && !is_callback) return execute_internal(call, result);
+  zend_throw_error(nullptr, "zvfuzz does not make this call");
+}
+
+void CallWatch::audit(Callee& callee, zend_execute_data* call, zval* result) {
+  // Parameter parsing converts arguments where they lie.
+  std::array<unsigned, max_operands> sorts{};
+  const std::uint32_t count = std::min<std::uint32_t>(ZEND_CALL_NUM_ARGS(call), max_operands);
+  for (std::uint32_t index = 0; index < count; ++index)
+    sorts[index] = sort_of(ZEND_CALL_ARG(call, index + 1));
+  arguments_.before(call, callee);
+  if (arguments_.are_large()) *requests_.saw_large_number = true;
+  const std::size_t blocks_before = zend::heap().blocks().size();
+  [[maybe_unused]] const std::uint64_t warnings_before = requests_.warnings;
+
+  malloc_watch::follow(true);
+  execute_internal(call, result);
+  malloc_watch::follow(false);
+  if (requests_.has_failed) zend_bailout();
+
+  input.damage = holders_.after_call(call, callee, arguments_, result);
+  if (!input.damage) input.damage = arguments_.check();
+  // The VM would go on to release what is miscounted, and bury this finding under a crash.
+  if (input.damage) zend_bailout();
+  if (survivors != nullptr) arguments_.name_retained(survivors->arguments);
+  arguments_.release_pins();
+  show_to_collector(result);
+
+  bool is_parsed = !is_type_error(EG(exception));
+#if PHP_VERSION_ID < 80000
+  if (requests_.warnings != warnings_before && Z_TYPE_P(result) == IS_NULL) is_parsed = false;
+#endif
+  if (is_parsed) learn(callee, {sorts.data(), count}, result);
+  if (is_parsed && EG(exception) == nullptr && !input.broken_type &&
+      (row(callee).known_slips & breaks_type) == 0) {
+    if (const std::optional<std::string> declared = broken_return_type(call->func, result)) {
+      input.broken_type = {.kind = Kind::mismatch,
+                           .topic = std::string(topic::return_type),
+                           .message = "returns " + type_name(result) + ", but declares " + *declared};
+    }
+  }
+  leave(callee, is_parsed, is_parsed ? feature_of(result, zend::heap().blocks().size() - blocks_before) : 0);
+}
+
+void CallWatch::learn(Callee& callee, std::span<const unsigned> sorts, const zval* result) {
+  callee.accepted_counts |= 1U << sorts.size();
+  for (std::size_t index = 0; index < sorts.size(); ++index) callee.accepted_sorts[index] |= sorts[index];
+  if (EG(exception) != nullptr || callee.kind == CallKind::construct) return;
+  callee.result.sorts |= sort_of(result);
+  if (Z_TYPE_P(result) == IS_STRING) reflection_.catalogue.add_sample(zend::view(Z_STR_P(result)));
+  // What merely hands back any value is no way to get an object of one class.
+  const bool returns_anything =
+      (callee.result.sorts & sort::string) != 0 && (callee.result.sorts & sort::array) != 0;
+  if (Z_TYPE_P(result) != IS_OBJECT || returns_anything) return;
+  const std::string_view name = zend::view(Z_OBJCE_P(result)->name);
+  std::vector<std::string>& classes = callee.result.classes;
+  if (reflection_.catalogue.ancestors.contains(name) && std::ranges::count(classes, name) == 0) {
+    classes.emplace_back(name);
+  }
+}
+
+// All that guides the search in an extension without instrumentation: how the call ended, and how much it
+// did.
+std::uint64_t CallWatch::feature_of(const zval* result, std::size_t blocks_made) const {
+  std::uint64_t outcome = Z_TYPE_P(result);
+  std::size_t size = 0;
+  if (Z_TYPE_P(result) == IS_STRING) size = Z_STRLEN_P(result);
+  if (Z_TYPE_P(result) == IS_ARRAY) size = zend_hash_num_elements(Z_ARR_P(result));
+  if (EG(exception) != nullptr) outcome = 16 + ZSTR_LEN(EG(exception)->ce->name);
+  const auto magnitude = [](std::size_t number) {
+    return std::min<std::uint64_t>(std::bit_width(number), 7);
+  };
+  return (outcome << 3 | magnitude(size)) << 3 | magnitude(blocks_made);
+}
+
+}  // namespace zvfuzz::calls

@@ -1,0 +1,43 @@
+// The host that audits another extension's calls.
+#include <cstdio>
+#include <cstdlib>
+
+#include "fuzz/php/audit/auditor.hpp"
+#include "fuzz/php/calls/call_mutator.hpp"
+#include "fuzz/php/driver.hpp"
+#include "fuzz/triage/protocol.hpp"
+
+namespace zvfuzz::calls {
+namespace {
+
+[[noreturn]] void list(const Catalogue& catalogue) {
+  for (const Callee& callee : catalogue.callees) {
+    std::printf("%s%s\n", std::string(list_prefix).c_str(), callee.title.c_str());
+  }
+  std::fflush(stdout);
+  std::_Exit(0);
+}
+
+std::span<CallRow> call_rows(std::size_t count) {
+  const std::span<CallRow> shared = map_call_table(std::getenv(table_variable), count);
+  if (std::getenv(worker_variable) == nullptr) return shared;
+  // A replay must show what is known, and counts for nothing.
+  const std::span rows(new CallRow[count](), count);
+  for (std::size_t index = 0; index < count; ++index) rows[index].is_allowed = shared[index].is_allowed;
+  return rows;
+}
+
+}  // namespace
+}  // namespace zvfuzz::calls
+
+void zvfuzz::run_host(std::vector<char*> arguments) {
+  using namespace calls;
+  Requests requests;
+  Reflection reflection(std::getenv(extension_variable));
+  if (std::getenv(list_variable) != nullptr) list(reflection.catalogue);
+  const std::span<CallRow> rows = call_rows(reflection.catalogue.callees.size());
+  FuzzSetup setup = fuzz_setup();
+  setup.mutate = CallMutator(reflection.catalogue, rows, setup.mutate_bytes);
+  auto auditor = std::make_unique<Auditor>(reflection, requests, rows, setup.state_counters);
+  drive(std::move(auditor), std::move(setup), std::move(arguments));
+}

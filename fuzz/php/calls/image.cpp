@@ -1,0 +1,135 @@
+// Reads loaded segments. It is built without instrumentation, so it may read ASan's red zones.
+#include "fuzz/php/calls/image.hpp"
+
+#include <execinfo.h>
+#include <link.h>
+#include <sanitizer/allocator_interface.h>
+
+#include <algorithm>
+#include <array>
+
+#include "fuzz/program/names.hpp"
+
+namespace zvfuzz::calls {
+
+struct Image::Loaded {
+  std::uintptr_t base;
+  std::vector<Segment> segments{};
+
+  [[nodiscard]] bool holds(const void* address) const {
+    return std::ranges::any_of(segments, [&](const Segment& segment) {
+      return reinterpret_cast<std::uintptr_t>(address) - segment.start < segment.size;
+    });
+  }
+};
+
+std::vector<Image::Loaded> Image::all_loaded() {
+  const auto add = [](dl_phdr_info* info, std::size_t /*size*/, void* list) {
+    Loaded loaded{info->dlpi_addr};
+    for (const auto& header : std::span(info->dlpi_phdr, info->dlpi_phnum)) {
+      if (header.p_type != PT_LOAD) continue;
+      loaded.segments.push_back({info->dlpi_addr + header.p_vaddr, header.p_memsz, header.p_flags});
+    }
+    static_cast<std::vector<Loaded>*>(list)->push_back(std::move(loaded));
+    return 0;
+  };
+  std::vector<Loaded> all;
+  dl_iterate_phdr(add, &all);
+  return all;
+}
+
+Image::Image(const void* inside) {
+  for (Loaded& loaded : all_loaded()) {
+    if (!loaded.holds(inside)) continue;
+    base_ = loaded.base;
+    segments_ = std::move(loaded.segments);
+  }
+}
+
+std::vector<std::string> Image::words() const {
+  constexpr std::size_t longest = 24;
+  std::vector<std::string> found;
+  for (const Segment& segment : segments_) {
+    // The segment at the base has the names of symbols.
+    if (segment.flags != PF_R || segment.start == base_) continue;
+    // A byte at a time, as ASan would stop memchr at the first red zone.
+    std::string word;
+    for (const char letter : std::string_view(reinterpret_cast<const char*>(segment.start), segment.size)) {
+      if (continues_name(letter) || letter == '-' || letter == '.') {
+        word += letter;
+        continue;
+      }
+      if (letter == '\0' && word.size() >= 2 && word.size() <= longest) found.push_back(word);
+      word.clear();
+    }
+  }
+  return found;
+}
+
+// More than one, as the innermost may be in an inline function of PHP's.
+void Image::add_sites(std::string_view label, std::span<const std::uintptr_t> stack,
+                      std::vector<Site>& sites) const {
+  const std::size_t most = sites.size() + 3;
+  for (const std::uintptr_t address : stack) {
+    const auto holds = [&](const Segment& segment) { return address - segment.start < segment.size; };
+    if (sites.size() < most && std::ranges::any_of(segments_, holds)) {
+      sites.push_back({std::string(label), address - base_});
+    }
+  }
+}
+
+void Image::mark_from(std::span<const Segment> segments, Holders& holders) {
+  std::vector<const void*> unread;
+  const auto reach = [&](const void* pointer, std::uintptr_t variable) {
+    const void* block = pointer == nullptr ? nullptr : __sanitizer_get_allocated_begin(pointer);
+    if (block != nullptr && holders.emplace(block, variable).second) unread.push_back(block);
+  };
+  const auto pointers_in = [](std::uintptr_t start, std::size_t size) {
+    const std::size_t slack = -start % sizeof(void*);
+    return std::span(reinterpret_cast<const void* const*>(start + slack),
+                     (size - std::min(size, slack)) / sizeof(void*));
+  };
+  for (const Segment& segment : segments) {
+    if ((segment.flags & PF_W) == 0) continue;
+    for (const void* const& variable : pointers_in(segment.start, segment.size)) {
+      reach(variable, reinterpret_cast<std::uintptr_t>(&variable));
+    }
+  }
+  // Breadth first, so that the variable named is the nearest.
+  for (std::size_t next = 0; next < unread.size(); ++next) {
+    const void* block = unread[next];
+    const std::uintptr_t variable = holders[block];
+    const auto start = reinterpret_cast<std::uintptr_t>(block);
+    for (const void* pointer : pointers_in(start, __sanitizer_get_allocated_size(block)))
+      reach(pointer, variable);
+  }
+}
+
+Image::Holders Image::held_blocks() const {
+  Holders holders;
+  mark_from(segments_, holders);
+  return holders;
+}
+
+Image::Holders Image::blocks_held_by_anything() {
+  Holders holders;
+  for (const Loaded& loaded : all_loaded()) {
+    // ASan's books and libFuzzer's table of compared values hold addresses, but own nothing.
+    const bool keeps_books = loaded.holds(reinterpret_cast<const void*>(__sanitizer_get_allocated_begin)) ||
+                             loaded.holds(reinterpret_cast<const void*>(current_stack));
+    if (!keeps_books) mark_from(loaded.segments, holders);
+  }
+  return holders;
+}
+
+std::vector<std::uintptr_t> current_stack() {
+  std::array<void*, 24> returns{};
+  const auto depth = static_cast<std::size_t>(::backtrace(returns.data(), returns.size()));
+  std::vector<std::uintptr_t> stack(depth);
+  // A return address may belong to the next line.
+  for (std::size_t index = 0; index < depth; ++index)
+    stack[index] = reinterpret_cast<std::uintptr_t>(returns[index]) - 1;
+  return stack;
+}
+
+}  // namespace zvfuzz::calls

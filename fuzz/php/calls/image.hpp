@@ -1,0 +1,53 @@
+// The extension's binary as it lies in memory: its code, its words and what its variables point to.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "fuzz/harness/finding.hpp"
+
+namespace zvfuzz::calls {
+
+class Image {
+ public:
+  // Of the library or executable that holds this address.
+  explicit Image(const void* inside);
+
+  // The short strings among its constants, such as the names of options.
+  [[nodiscard]] std::vector<std::string> words() const;
+  // Adds a site for each of the innermost few addresses that are in its code.
+  void add_sites(std::string_view label, std::span<const std::uintptr_t> stack,
+                 std::vector<Site>& sites) const;
+  [[nodiscard]] Site variable_at(std::uintptr_t address) const { return {"held by", address - base_, true}; }
+
+  // For each heap block that its variables lead to, the address of one that does. Any word counts as a
+  // pointer.
+  using Holders = std::unordered_map<const void*, std::uintptr_t>;
+  [[nodiscard]] Holders held_blocks() const;
+  // The same from the variables of PHP and every library.
+  static Holders blocks_held_by_anything();
+
+ private:
+  struct Segment {
+    std::uintptr_t start;
+    std::size_t size;
+    unsigned flags;
+  };
+  struct Loaded;
+  static std::vector<Loaded> all_loaded();
+  static void mark_from(std::span<const Segment> segments, Holders& holders);
+
+  std::uintptr_t base_ = 0;
+  std::vector<Segment> segments_;
+};
+
+// The calls in progress, innermost first.
+std::vector<std::uintptr_t> current_stack();
+
+}  // namespace zvfuzz::calls
