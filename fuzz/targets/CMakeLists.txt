@@ -76,9 +76,6 @@ zvfuzz_add_fuzzer(zvfuzz-portable PROFILE all OBJECTS $<TARGET_OBJECTS:zvfuzz_po
 
 zvfuzz_add_objects(zvfuzz_covered RUNTIME "${runtime}" SOURCES ${sources_under_test}
                    OPTIONS -O1 -fprofile-instr-generate -fcoverage-mapping ${feedback})
-zvfuzz_add_fuzzer(zvfuzz-coverage PROFILE all OBJECTS $<TARGET_OBJECTS:zvfuzz_covered>
-                  OPTIONS -fprofile-instr-generate)
-
 add_executable(zvfuzz-census census.cpp $<TARGET_OBJECTS:zvfuzz_covered>)
 target_link_libraries(zvfuzz-census PRIVATE zvfuzz_harness)
 target_link_options(zvfuzz-census PRIVATE -fprofile-instr-generate ${feedback})
