@@ -64,8 +64,14 @@ std::size_t resident_mb(pid_t process) {
 }
 
 bool HangWatch::is_stuck(pid_t process, std::size_t progress) {
+  constexpr std::size_t notable_growth_mb = 256;
   const double now = cpu_seconds(process);
-  if (std::exchange(progress_, progress) != progress) cpu_at_progress_ = now;
+  const std::size_t resident = resident_mb(process);
+  if (std::exchange(progress_, progress) != progress ||
+      resident > resident_at_progress_ + notable_growth_mb) {
+    cpu_at_progress_ = now;
+    resident_at_progress_ = resident;
+  }
   return now - cpu_at_progress_ > cpu_limit_;
 }
 

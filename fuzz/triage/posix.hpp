@@ -47,6 +47,7 @@ double cpu_seconds(pid_t process);
 std::size_t resident_mb(pid_t process);
 
 // Tells a hang from a busy machine: it counts the CPU time that a process spends without making progress.
+// Taking much more memory counts as progress, so a hog meets the memory limit however slowly pages arrive.
 class HangWatch {
  public:
   explicit HangWatch(double cpu_limit) : cpu_limit_(cpu_limit) {}
@@ -56,6 +57,7 @@ class HangWatch {
  private:
   double cpu_limit_;
   double cpu_at_progress_ = 0;
+  std::size_t resident_at_progress_ = 0;
   std::size_t progress_ = 0;
 };
 
