@@ -3,7 +3,7 @@
 # They run in a checkout, which they build first, or from an installation.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-out=zvfuzz-report
+out="zvfuzz-report"
 cache=.zvfuzz-cache
 jobs=$(nproc)
 subjects=() # pairs, such as --php PHP_CONFIG

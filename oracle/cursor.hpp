@@ -23,7 +23,7 @@ class Cursor {
 
   Value variable_;
   Value element_;
-  Array* home_ = nullptr;  // only compared: the arena never reuses an address
+  Array* home_ = nullptr;      // only compared: the arena never reuses an address
   Array::MarkId mark_id_ = 0;  // 0 while closed
 };
 

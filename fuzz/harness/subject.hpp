@@ -80,8 +80,8 @@ class Subject {
   [[nodiscard]] virtual Capabilities capabilities() const = 0;
   [[nodiscard]] virtual bool supports(const Statement& statement) const = 0;
 
-  // Whether it keeps to the limits on size and work by itself. If not, only the oracle's lead protects it, and
-  // an input ends where the oracle stops predicting.
+  // Whether it keeps to the limits on size and work by itself. If not, only the oracle's lead protects it,
+  // and an input ends where the oracle stops predicting.
   [[nodiscard]] virtual bool has_limits() const { return true; }
 
   // Starts a fresh engine. The statements are the whole input, and outlive `finish`.

@@ -110,7 +110,8 @@ int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
 }
 
 // The usual mutator would learn the words from the corpus, and find faults that a test did not ask for.
-std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t /*size*/, std::size_t max_size, unsigned seed) {
+std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t /*size*/, std::size_t max_size,
+                                    unsigned seed) {
   using namespace zvfuzz;
   return encode(generate(profiles().front(), seed).statements).copy(reinterpret_cast<char*>(data), max_size);
 }
