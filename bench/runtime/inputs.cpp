@@ -55,7 +55,8 @@ std::vector<std::int64_t> strided_integers(std::size_t count) {
 }
 
 std::vector<std::int64_t> colliding_integers(std::size_t count) {
-  return generate<std::int64_t>(count, [](std::size_t i) { return (i + 1) << 20; });
+  // Out of order, or zv would see evenly spaced keys and never use their hashes.
+  return generate<std::int64_t>(count, [](std::size_t i) { return ((i ^ 1) + 1) << 20; });
 }
 
 Texts Texts::short_words(std::size_t count) { return words(count, 6, 12); }

@@ -21,6 +21,7 @@ inline constexpr auto census_columns = [] {
       {"layout", "packed", [](Table it) { return it.form == 1; }},
       {"layout", "tiny", [](Table it) { return it.form == 2; }},
       {"layout", "indexed", [](Table it) { return it.form == 3; }},
+      {"layout", "stepped", [](Table it) { return it.form == 4; }},
       {"elements", "0", [](Table it) { return it.count == 0; }},
       {"elements", "1-9", [](Table it) { return it.count > 0 && it.count < 10; }},
       {"elements", "10-999", [](Table it) { return it.count >= 10 && it.count < 1000; }},

@@ -93,10 +93,10 @@ bool identical_plain(const Value& left, const Value& right) noexcept {
 }
 
 // The commonest ways for two elements to be equal under either comparison.
-bool plainly_same(const Value& left, const Value& right) noexcept {
+[[gnu::always_inline]] inline bool plainly_same(const Value& left, const Value& right) noexcept {
   if (left.type() != right.type()) return false;
   if (left.is_int()) return left.as_int() == right.as_int();
-  return left.is_string() && left.as_string() == right.as_string();
+  return left.is_string() && detail::equal_bytes(left.as_string(), right.as_string());
 }
 
 bool same_key(Key left, Key right) noexcept {
@@ -139,7 +139,11 @@ class Comparison {
 
   int enter_arrays(const Array& left, const Array& right) {
     if (left.block() == right.block()) return 0;
-    return enter({left.block(), left.block(), right.block(), 0, 0, nullptr, nullptr, 0});
+    Frame frame{left.block(), left.block(), right.block(), 0, 0, nullptr, nullptr, 0};
+    if (left.size() != right.size()) return enter(frame);
+    // Equal flat arrays never join the path.
+    skip_same_elements(frame);
+    return frame.left_slot == frame.left->used ? 0 : enter(frame);
   }
 
   int enter_objects(const Object& left, const Object& right) {
@@ -189,8 +193,8 @@ class Comparison {
 
   // The fast path, for two tables that are laid out alike.
   static void skip_same_elements(Frame& frame) noexcept {
-    const ArrayData& left = *frame.left;
-    const ArrayData& right = *frame.right;
+    const ArrayData left = *frame.left;
+    const ArrayData right = *frame.right;
     if (frame.left_slot != frame.right_slot || left.is_packed() != right.is_packed()) return;
     const std::uint32_t end = left.used < right.used ? left.used : right.used;
     std::uint32_t slot = frame.left_slot;
@@ -204,7 +208,8 @@ class Comparison {
 
   // The values come first, since a hole has no key.
   static bool same_entry(const detail::Entry& left, const detail::Entry& right) noexcept {
-    return plainly_same(left.value, right.value) && same_key(left.key(), right.key());
+    return plainly_same(left.value, right.value) && left.hash() == right.hash() &&
+           (left.integer == right.integer || same_key(left.key(), right.key()));
   }
 
   const bool strict_;

@@ -64,7 +64,7 @@ std::uint64_t mix_long(std::string_view bytes, std::uint64_t start) noexcept {
 std::uint32_t hash_and_cache(StringData* string) noexcept {
   const std::uint32_t hash = hash_bytes(string->view());
   // Each request has a key of its own.
-  if (!string->has(flag::permanent)) string->hash = hash;
+  if (!string->has(flag::permanent)) cache_hash(string, hash);
   return hash;
 }
 

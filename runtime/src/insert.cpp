@@ -13,21 +13,25 @@ namespace {
 // A packed array skips at most this many keys at once, so that filling the gap is O(1).
 constexpr std::uint32_t max_gap = 8;
 
-// Gives a handle to the static empty array one of its own.
+// Gives a handle to the static empty array one of its own. A table gets the tag and flags of its first key.
 template <bool Hashed>
-[[gnu::always_inline]] inline ArrayData& start(Array& handle) {
+[[gnu::always_inline]] inline ArrayData& start(Array& handle, TagWord tag = 0, std::uint32_t flags = 0) {
   Reserved<ArrayData, BlockKind::Array> memory;
   Storage storage(Hashed, min_capacity);
-  auto* array = new (memory.keep()) ArrayData{{Type::Array, 0}};
+  auto* array = new (memory.keep()) ArrayData{{Type::Array, flags}};
   storage.install(*array);
-  if (Hashed) array->tiny_tags() = {};
+  if (Hashed) {
+    Tags tags{};
+    tags.toggle(0, tag);
+    array->tiny_tags() = tags;
+  }
   new (&handle) Array(Adopt{}, array);
   return *array;
 }
 
 // The first growth of an unshared array with no holes, where all sizes are known and no slot moves.
 template <bool Hashed>
-ArrayData& outgrow_smallest(ArrayData& array) {
+[[gnu::always_inline]] inline ArrayData& outgrow_smallest(ArrayData& array) {
   constexpr std::size_t before = Hashed ? sizeof(Tags) : 0;
   constexpr std::size_t size = before + min_capacity * (Hashed ? sizeof(Entry) : sizeof(Value));
   Storage storage(Hashed, min_capacity + 1);
@@ -64,9 +68,7 @@ bool fills_smallest(const ArrayData& array) noexcept {
 // Separates and grows as needed for one more entry.
 [[gnu::always_inline]] inline ArrayData& make_room_for_entry(Array& handle) {
   ArrayData& array = *handle.block();
-  if (array.is_packed()) return rebuild_for_entry(handle);
-  if (array.used == array.room())
-    return fills_smallest(array) ? outgrow_smallest<true>(array) : rebuild_for_entry(handle);
+  if (array.is_packed() || array.used == array.room()) return rebuild_for_entry(handle);
   handle.separate();
   return *handle.block();
 }
@@ -83,13 +85,30 @@ bool fills_smallest(const ArrayData& array) noexcept {
   }
 }
 
-[[gnu::always_inline]] inline ArrayData& index_missing(Array& handle, std::uint32_t hash,
-                                                       std::uint32_t flags) {
-  ArrayData& array = handle.block() == &empty_array ? start<true>(handle) : make_room_for_entry(handle);
+// Adds a key that is known to be missing. `push` takes the next slot once it is indexed, and `is_in_step`
+// says whether a stepped array can stay so. Most tables are small, so their two allocations have paths of
+// their own.
+template <class InStep, class Push>
+[[gnu::always_inline]] inline Value& insert_entry(Array& handle, std::uint32_t hash, std::uint32_t flags,
+                                                  InStep is_in_step, Push push) {
+  if (handle.block() == &empty_array) return push(start<true>(handle, tag_of(hash), flags));
+  if (!handle.block()->is_packed() && fills_smallest(*handle.block())) {
+    ArrayData& array = outgrow_smallest<true>(*handle.block());
+    array.set_flags(flags);
+    array.tiny_tags().toggle(min_capacity, tag_of(hash));
+    return push(array);
+  }
+  ArrayData& array = make_room_for_entry(handle);
+  if (array.has(flag::stepped)) [[unlikely]] {
+    if (is_in_step(array)) return push(array);
+    leave_steps(array);
+  }
   array.set_flags(flags);
   index_next(array, hash);
-  return array;
+  return push(array);
 }
+
+constexpr auto never_in_step = [](const ArrayData& /*array*/) { return false; };
 
 // Separation keeps every element in its slot.
 [[gnu::noinline]] Value& separate_at(Array& handle, const Value& element) {
@@ -155,27 +174,35 @@ Value& push_packed(Array& handle, std::uint32_t slot) {
   return take_packed(array, slot);
 }
 
-[[gnu::always_inline]] inline Value& insert_hashed(Array& handle, std::int64_t key, std::uint32_t hash) {
-  return push_int(index_missing(handle, hash, flag::int_keys), key, hash);
+[[gnu::noinline]] Value& insert_hashed(Array& handle, std::int64_t key) {
+  const std::uint32_t hash = hash_int(key);
+  return insert_entry(
+      handle, hash, flag::int_keys, [key](const ArrayData& array) { return is_next_step(array, key); },
+      [=](ArrayData& array) -> Value& { return push_int(array, key, hash); });
 }
 
 [[gnu::always_inline]] inline Value& insert_int(Array& handle, std::int64_t key) {
   if (handle.block()->is_packed() && stays_packed(*handle.block(), key))
     return push_packed(handle, static_cast<std::uint32_t>(key));
-  return insert_hashed(handle, key, hash_int(key));
+  return insert_hashed(handle, key);
 }
 
-[[gnu::always_inline]] inline Value& insert_string(Array& handle, StringData* key, std::uint32_t hash) {
-  ArrayData& array = index_missing(handle, hash, key_flags(key));
-  key->addref();
-  return push_string(array, key, hash);
+[[gnu::noinline]] Value& insert_string(Array& handle, StringData* key) {
+  const std::uint32_t hash = hash_string(key);
+  return insert_entry(handle, hash, key_flags(key), never_in_step, [=](ArrayData& array) -> Value& {
+    key->addref();
+    return push_string(array, key, hash);
+  });
 }
 
 [[gnu::noinline]] Value& insert_bytes(Array& handle, std::string_view bytes, std::uint32_t hash) {
+  constexpr std::uint32_t flags = flag::string_keys | flag::counted_keys;
   String key(Adopt{}, copy_string(bytes));
-  key.block()->hash = hash;
-  ArrayData& array = index_missing(handle, hash, flag::string_keys | flag::counted_keys);
-  return push_string(array, static_cast<StringData*>(key.leak()), hash);
+  cache_hash(key.block(), hash);
+  const auto push = [&](ArrayData& array) __attribute__((always_inline)) -> Value& {
+    return push_string(array, static_cast<StringData*>(key.leak()), hash);
+  };
+  return insert_entry(handle, hash, flags, never_in_step, push);
 }
 
 [[noreturn, gnu::noinline]] void refuse_append() {
@@ -191,13 +218,13 @@ Value& Array::claim_any_int(std::int64_t key) {
 
 Value& Array::claim_any_string(StringData* key) {
   Value* found = block()->find_string(key);
-  return found != nullptr ? writable(*this, *found) : insert_string(*this, key, hash_string(key));
+  return found != nullptr ? writable(*this, *found) : insert_string(*this, key);
 }
 
 Value& Array::claim_bytes(std::string_view key) {
   return by_length(key, [this](std::string_view bytes) __attribute__((always_inline)) -> Value& {
     const std::uint32_t hash = hash_bytes(bytes);
-    Value* found = block()->is_packed() ? nullptr : block()->find_hashed(bytes, hash);
+    Value* found = block()->has(flag::string_keys) ? block()->find_hashed(bytes, hash) : nullptr;
     return found != nullptr ? writable(*this, *found) : insert_bytes(*this, bytes, hash);
   });
 }

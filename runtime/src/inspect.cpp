@@ -58,9 +58,11 @@ void check_entry(const ArrayData& array, const Entry& entry, Verdict& verdict) n
   if (entry.has_string_key()) {
     const std::uint32_t hash = hash_bytes(entry.string->view());
     verdict.expect(hash == hash_string(entry.string), "a string key's cached hash is stale");
+    verdict.expect(entry.string->hash == 0 || !canonical_integer(entry.string->view()),
+                   "a string key that spells an integer has a cached hash");
     verdict.expect((array.info & key_flags(entry.string)) == key_flags(entry.string),
                    "the array has a string key that its flags rule out");
-    verdict.expect(array.probe(hash, StringMatcher{entry.string, hash}) == &entry,
+    verdict.expect(array.has(flag::stepped) || array.probe(hash, StringMatcher{entry.string, hash}) == &entry,
                    "the index does not lead to a string key");
   } else {
     const std::uint32_t hash = hash_int(entry.integer);
@@ -69,7 +71,7 @@ void check_entry(const ArrayData& array, const Entry& entry, Verdict& verdict) n
     // No key is past the largest, so as in PHP pop() can go back below it. Appending looks for that one key.
     verdict.expect(entry.integer < array.next_key || entry.integer == INT64_MAX,
                    "the next key is not past every integer key");
-    verdict.expect(array.probe(hash, IntMatcher{entry.integer}) == &entry,
+    verdict.expect(array.find_int(entry.integer) == &entry.value,
                    "the index does not lead to an integer key");
   }
 }
@@ -82,8 +84,12 @@ void check_index(const ArrayData& array, Verdict& verdict) noexcept {
       check_entry(array, entry, verdict);
     }
   }
+  if (array.has(flag::stepped)) {
+    verdict.expect(!array.is_tiny() && !array.has(flag::string_keys),
+                   "a stepped array is tiny or has string keys");
+    return;
+  }
   std::size_t tags = 0;
-
   if (array.is_tiny()) {
     tags = tiny_capacity - std::popcount(array.tiny_tags().match_empty());
   } else {
@@ -103,7 +109,8 @@ void add_array(const Array& array, std::vector<const void*>& blocks) {
 
 Layout layout(const Array& handle) noexcept {
   const ArrayData& array = *handle.block();
-  const Form hashed_form = array.is_tiny() ? Form::Tiny : Form::Indexed;
+  const Form large_form = array.has(flag::stepped) ? Form::Stepped : Form::Indexed;
+  const Form hashed_form = array.is_tiny() ? Form::Tiny : large_form;
   return {.form = array.is_packed() ? Form::Packed : hashed_form,
           .capacity = array.room(),
           .holes = array.used - array.count,
@@ -126,7 +133,11 @@ const char* check(const Array& handle) noexcept {
   Verdict verdict;
   check_elements(array, verdict);
   check_positions(array, verdict);
-  if (!array.is_packed()) check_index(array, verdict);
+  if (array.is_packed()) {
+    verdict.expect(!array.has(all_key_flags | flag::stepped), "a packed array has the flags of a table");
+  } else {
+    check_index(array, verdict);
+  }
   return verdict.broken();
 }
 

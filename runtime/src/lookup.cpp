@@ -21,7 +21,7 @@ Value* ArrayData::probe_int(std::int64_t key) const noexcept {
 }
 
 Value* ArrayData::find_bytes(std::string_view key) const noexcept {
-  if (is_packed()) return nullptr;
+  if (!has(flag::string_keys)) return nullptr;
   return by_length(key, [this](std::string_view bytes)
                             __attribute__((always_inline)) { return find_hashed(bytes, hash_bytes(bytes)); });
 }

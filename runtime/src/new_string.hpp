@@ -1,4 +1,4 @@
-// Making and freeing a string's block, inline for the paths that handle many.
+// Making a string's block, inline for the paths that handle many.
 #pragma once
 
 #include <new>
@@ -24,14 +24,6 @@ inline std::size_t checked_length(std::size_t length, std::size_t more = 0) {
   StringData* string = new_string(checked_length(bytes.size()));
   copy_bytes(string->bytes(), bytes);
   return string;
-}
-
-[[gnu::always_inline]] inline void free_string(StringData* string) noexcept {
-  free_block(string, string->size_class());
-}
-
-[[gnu::always_inline]] inline void release_string(StringData* string) noexcept {
-  string->refcount == 1 ? free_string(string) : string->release();
 }
 
 }  // namespace zv::detail

@@ -107,21 +107,6 @@ class SlotReader {
   return value;
 }
 
-// The list starts one slot later in the same storage.
-Value shift_list(ArrayData& array) noexcept {
-  const std::size_t left_behind = shifted_slots(array) + 1;
-  Value& first = array.values()[0];
-  Value removed = Value::adopt(first.raw());
-  array.count = --array.used;
-  if (array.count != 0) {
-    first.raw().payload.integer = static_cast<std::int64_t>(left_behind);
-    array.set_flags(flag::shifted);
-    array.slots = &first + 1;
-    --array.capacity;
-  }
-  return removed;
-}
-
 [[gnu::always_inline]] inline void follow_shift(ArrayData& array, std::int64_t next_key) noexcept {
   move_positions(array, [](std::uint32_t position) { return std::max(position, 1U) - 1; });
   array.pointer = 0;
@@ -175,7 +160,7 @@ Value Array::pop() {
   return plain(remove_slot(array, array.used - 1));
 }
 
-Value Array::shift() {
+Value Array::shift_slowly() {
   if (!block()->is_packed() || block()->count != block()->used || empty()) [[unlikely]]
     return plain(shift_table(*this));
   separate();

@@ -2,7 +2,6 @@
 // allocation. A container being emptied keeps its own progress, and a link to the one that held it.
 #include <zv/resource.hpp>
 
-#include "new_string.hpp"
 #include "storage.hpp"
 
 namespace zv::detail {
@@ -13,7 +12,7 @@ namespace {
   if (block->refcount != 1) {
     block->release();
   } else if (block->type() == Type::String) {
-    free_string(static_cast<StringData*>(block));
+    free_string(block);
   } else {
     return block;
   }
@@ -142,7 +141,7 @@ class Teardown {
 void destroy(Counted* block) noexcept {
   require(block->refcount == 1, "release of a dead value");
   const Type type = block->type();
-  if (type == Type::String) return free_string(static_cast<StringData*>(block));
+  if (type == Type::String) return free_string(block);
   if (type == Type::Array) return destroy_array(static_cast<ArrayData*>(block));
   type == Type::Object ? destroy_object(static_cast<ObjectData*>(block)) : tear_down(block);
 }

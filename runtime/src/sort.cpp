@@ -1,4 +1,4 @@
-// sort, asort and ksort. They order a list of positions and touch the array only at the end, so a comparison
+// sort, asort and ksort. They order a list on the side and touch the array only at the end, so a comparison
 // that throws or contradicts itself can do no harm.
 //
 // Each element gets a 64-bit digest that never disagrees with compare(): an integer is its own, a word gives
@@ -22,11 +22,19 @@ struct Item {
 };
 using Items = std::span<Item>;
 
+// Equal integers cannot be told apart, so in a list of them no position need follow the digest.
+struct Number {
+  std::uint64_t digest;
+};
+
+constexpr std::uint64_t sign_bit = std::uint64_t{1} << 63;
+
 constexpr std::size_t few_items = 16;
 // A pass uses up at least 5 bits of the digest, so at most 13 tables of counts are on the stack.
 constexpr unsigned max_radix_bits = 10;
 
-void insertion_sort(Items items) noexcept {
+template <class Item>
+void insertion_sort(std::span<Item> items) noexcept {
   for (std::size_t next = 1; next < items.size(); ++next) {
     const Item item = items[next];
     std::size_t at = next;
@@ -36,7 +44,8 @@ void insertion_sort(Items items) noexcept {
 }
 
 // For a few items in no order, counting those that go before each one beats mispredicted branches.
-void rank_sort(Items items, Item* spare) noexcept {
+template <class Item>
+void rank_sort(std::span<Item> items, Item* spare) noexcept {
   std::ranges::copy(items, spare);
   for (std::size_t i = 0; i < items.size(); ++i) {
     std::size_t rank = 0;
@@ -48,10 +57,15 @@ void rank_sort(Items items, Item* spare) noexcept {
 }
 
 // Leaves each item within `few_items` of its place.
-void distribute(Items items, Item* spare) noexcept {
-  const auto [lowest, highest] = std::ranges::minmax(items, {}, &Item::digest);
-  const std::uint64_t base = lowest.digest;
-  const std::uint64_t spread = highest.digest - base;
+template <class Item>
+void distribute(std::span<Item> items, Item* spare) noexcept {
+  std::uint64_t base = UINT64_MAX;
+  std::uint64_t highest = 0;
+  for (const Item& item : items) {
+    base = std::min(base, item.digest);
+    highest = std::max(highest, item.digest);
+  }
+  const std::uint64_t spread = highest - base;
   if (spread == 0) return;
   const auto spread_bits = static_cast<unsigned>(std::bit_width(spread));
   const unsigned bits =
@@ -74,6 +88,13 @@ void distribute(Items items, Item* spare) noexcept {
   }
 }
 
+template <class Item>
+void order_digests(std::span<Item> items, Item* spare) noexcept {
+  if (items.size() <= few_items) return rank_sort(items, spare);
+  distribute(items, spare);
+  insertion_sort(items);
+}
+
 // Its steps depend on the number of items alone, so no answer of `before` can take it out of bounds.
 template <class Before>
 void merge_sort(Items items, Item* spare, Before before) {
@@ -89,17 +110,30 @@ void merge_sort(Items items, Item* spare, Before before) {
 
 bool digest_int(const Value& value, std::uint64_t& digest) noexcept {
   if (!value.is_int()) return false;
-  digest = static_cast<std::uint64_t>(value.as_int()) ^ (std::uint64_t{1} << 63);
+  digest = static_cast<std::uint64_t>(value.as_int()) ^ sign_bit;
   return true;
+}
+
+// Up to 8 bytes, the first one highest, padded with zeros.
+std::uint64_t leading_bytes(std::string_view word) noexcept {
+  const std::size_t size = std::min<std::size_t>(word.size(), 8);
+  std::uint64_t bytes = 0;
+  if (size >= 4) {
+    const std::uint64_t last = detail::load<std::uint32_t>(word.data() + size - 4);
+    bytes = detail::load<std::uint32_t>(word.data()) | last << (size - 4) * 8;
+  } else {
+    for (std::size_t at = 0; at < size; ++at)
+      bytes |= std::uint64_t{static_cast<std::uint8_t>(word[at])} << at * 8;
+  }
+  return __builtin_bswap64(bytes);
 }
 
 // Strings that are not numeric compare byte by byte.
 bool digest_word(const Value& value, std::uint64_t& digest) noexcept {
   if (!value.is_string()) return false;
   const std::string_view word = value.as_string();
-  char first_bytes[sizeof digest] = {};
-  word.copy(first_bytes, sizeof first_bytes);
-  digest = __builtin_bswap64(std::bit_cast<std::uint64_t>(first_bytes));
+  digest = leading_bytes(word);
+  if (digest >> 56 > '9') return true;
   return parse_numeric(word).form != NumericString::Form::whole;
 }
 
@@ -121,17 +155,61 @@ bool list_items(const Array& array, Item* item) {
   return true;
 }
 
-template <auto operand>
-void settle_ties(const Array& array, Items items, Item* spare) {
-  // Asked as PHP asks, earlier element first, which matters for values that have no order.
-  const auto before = [&array](const Item& later, const Item& earlier) {
-    return compare(operand(array.at_position(earlier.position)), operand(array.at_position(later.position))) >
-           0;
-  };
+template <class Settle>
+void for_each_tie(Items items, Settle settle) {
   for (std::size_t start = 0, end = 0; start < items.size(); start = end) {
     while (end < items.size() && items[end].digest == items[start].digest) ++end;
-    merge_sort(items.subspan(start, end - start), spare, before);
+    if (end - start > 1) settle(items.subspan(start, end - start));
   }
+}
+
+template <auto operand>
+void settle_values(const Array& array, Items tie, Item* spare) {
+  // Asked as PHP asks, earlier element first, which matters for values that have no order.
+  merge_sort(tie, spare, [&array](const Item& later, const Item& earlier) {
+    return compare(operand(array.at_position(earlier.position)), operand(array.at_position(later.position))) >
+           0;
+  });
+}
+
+// Words often share their first 8 bytes, so the next 8 get a turn as the digest.
+template <auto operand>
+void settle_words(const Array& array, Items tie, Item* spare) {
+  // The array holds the string, so the view outlives a key's temporary Value.
+  const auto word = [&array](const Item& item) {
+    return operand(array.at_position(item.position)).as_string().view();
+  };
+  for (Item& item : tie) {
+    const std::string_view bytes = word(item);
+    item.digest = leading_bytes(bytes.substr(std::min(bytes.size(), sizeof item.digest)));
+  }
+  order_digests(tie, spare);
+  for_each_tie(tie, [&](Items rest) {
+    merge_sort(rest, spare,
+               [&](const Item& later, const Item& earlier) { return word(later) < word(earlier); });
+  });
+}
+
+// False, with nothing changed, unless the array is a list of integers alone.
+bool sort_numbers(Array& array) {
+  const std::size_t count = array.size();
+  if (!array.block()->is_packed() || count != array.block()->used || count == 0 ||
+      !array.block()->values()[0].is_int())
+    return false;
+  detail::Scratch<Number, 2 * few_items> scratch;
+  scratch.reserve(2 * count);
+  const std::span<Number> numbers(scratch.data(), count);
+  const Value* value = array.block()->values();
+  for (Number& number : numbers)
+    if (!digest_int(*value++, number.digest)) return false;
+  order_digests(numbers, scratch.data() + count);
+
+  array.pointer_reset();
+  array.block()->next_key = static_cast<std::int64_t>(count);
+  Value* slot = array.block()->values();
+  for (const Number number : numbers)
+    (slot++)->raw().payload.integer = static_cast<std::int64_t>(number.digest ^ sign_bit);
+  return true;
 }
 
 template <auto operand>
@@ -145,16 +223,14 @@ void sort_by(Array& array, Array::Keys keys) {
   Item* const spare = scratch.data() + count;
 
   const bool all_ints = list_items<operand, digest_int>(array, items.data());
-  if (!all_ints && !list_items<operand, digest_word>(array, items.data())) {
-    list_items<operand, digest_nothing>(array, items.data());
+  const bool all_words = !all_ints && list_items<operand, digest_word>(array, items.data());
+  if (!all_ints && !all_words) list_items<operand, digest_nothing>(array, items.data());
+  order_digests(items, spare);
+  if (!all_ints) {
+    for_each_tie(items, [&](Items tie) {
+      all_words ? settle_words<operand>(array, tie, spare) : settle_values<operand>(array, tie, spare);
+    });
   }
-  if (count > few_items) {
-    distribute(items, spare);
-    insertion_sort(items);
-  } else {
-    rank_sort(items, spare);
-  }
-  if (!all_ints) settle_ties<operand>(array, items, spare);
 
   auto* const order = new (spare) std::uint32_t[count];
   std::ranges::transform(items, order, &Item::position);
@@ -163,7 +239,9 @@ void sort_by(Array& array, Array::Keys keys) {
 
 }  // namespace
 
-void sort(Array& array) { sort_by<value_of>(array, Array::Keys::Renumber); }
+void sort(Array& array) {
+  if (!sort_numbers(array)) sort_by<value_of>(array, Array::Keys::Renumber);
+}
 
 void asort(Array& array) { sort_by<value_of>(array, Array::Keys::Keep); }
 

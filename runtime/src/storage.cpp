@@ -94,6 +94,64 @@ bool renumber_index(const ArrayData& array, std::uint32_t lower_by) noexcept {
   group->slots[lane] = slot;
 }
 
+void fill_groups(const ArrayData& array) noexcept {
+  const ArrayData table = array;  // a copy, which stores to the tags cannot alias
+  const Entry* entries = table.entries();
+  for (Group& group : groups_of(table)) {
+    static_cast<Tags&>(group) = {};
+    group.slots[last_lane] = 0;
+  }
+  std::uint32_t slot = 0;
+  for (; table.used > cached_entries && slot < table.used - prefetch_distance; ++slot) {
+    __builtin_prefetch(&table.group(entries[slot + prefetch_distance].hash()));
+    index_slot(table, slot);
+  }
+  for (; slot < table.used; ++slot) index_slot(table, slot);
+}
+
+// Each round of Newton's method doubles the bits that are right, and an odd number starts with three.
+std::uint64_t inverse_of(std::uint64_t odd) noexcept {
+  std::uint64_t inverse = odd;
+  for (int bits = 3; bits < 64; bits *= 2) inverse *= 2 - odd * inverse;
+  return inverse;
+}
+
+// Makes a table that is not tiny and has no holes stepped, if its keys allow. Keys that are meant to collide
+// keep their index.
+bool take_steps(ArrayData& array) noexcept {
+  if (array.used < 3 || array.has(flag::string_keys) || hash_key.mask != ~string_bit) return false;
+  const auto key = [entries = array.entries()](std::uint32_t slot) {
+    return static_cast<std::uint64_t>(entries[slot].integer);
+  };
+  const std::uint64_t step = key(1) - key(0);
+  for (std::uint32_t slot = array.used - 1; slot > 1; --slot)
+    if (key(slot) - key(0) != slot * step) return false;
+  const int twos = std::countr_zero(step);
+  array.steps() = {key(0), inverse_of(step >> twos), twos};
+  array.set_flags(flag::stepped);
+  return true;
+}
+
+void drop_holes(ArrayData& array) noexcept {
+  close_up_positions(array);
+  close_up_entries(array, array.entries());
+  array.used = array.count;
+  array.clear_flags(flag::stepped);
+}
+
+void close_up_tiny(ArrayData& array) noexcept {
+  if (array.pointer != 0 || array.has(flag::marked)) close_up_positions(array);
+  Entry* const entries = array.entries();
+  Tags tags{};
+  std::uint32_t next = 0;
+  for (unsigned lanes = array.tiny_tags().match_empty() ^ Tags::all_lanes; lanes != 0; lanes &= lanes - 1) {
+    tags.toggle(next, tag_of(entries[first_lane(lanes)].hash()));
+    move_entries(entries + next++, entries + first_lane(lanes), 1);
+  }
+  array.tiny_tags() = tags;
+  array.used = next;
+}
+
 // The keys are 0, 1, 2...
 void move_to_values(const ArrayData& old, Value* next) noexcept {
   for (const Entry& entry : std::span(old.entries(), old.used))
@@ -130,6 +188,10 @@ ArrayData* duplicate_with_marks(const ArrayData& contents, const ArrayData* sour
   copy->pointer = contents.pointer;
   copy->next_key = contents.next_key;
   if (copy->is_packed()) {
+    copy_slots(copy->slots, contents);
+  } else if (contents.has(flag::stepped)) {
+    copy->set_flags(flag::stepped);
+    copy->steps() = contents.steps();
     copy_slots(copy->slots, contents);
   } else {
     std::memcpy(storage_of(*copy), storage_of(contents),
@@ -169,33 +231,27 @@ void close_up_positions(ArrayData& array) noexcept {
 }
 
 void build_index(ArrayData& array) noexcept {
-  const ArrayData table = array;  // a copy, which stores to the tags cannot alias
-  const Entry* entries = table.entries();
-  if (table.is_tiny()) {
+  if (array.is_tiny()) {
     Tags tags{};
-    for (std::uint32_t slot = 0; slot < table.used; ++slot) tags.toggle(slot, tag_of(entries[slot].hash()));
-    table.tiny_tags() = tags;
-    return;
+    for (std::uint32_t slot = 0; slot < array.used; ++slot)
+      tags.toggle(slot, tag_of(array.entries()[slot].hash()));
+    array.tiny_tags() = tags;
+  } else if (!take_steps(array)) {
+    fill_groups(array);
   }
-  for (Group& group : groups_of(table)) {
-    static_cast<Tags&>(group) = {};
-    group.slots[last_lane] = 0;
-  }
-  std::uint32_t slot = 0;
-  for (; table.used > cached_entries && slot < table.used - prefetch_distance; ++slot) {
-    __builtin_prefetch(&table.group(entries[slot + prefetch_distance].hash()));
-    index_slot(table, slot);
-  }
-  for (; slot < table.used; ++slot) index_slot(table, slot);
+}
+
+void leave_steps(ArrayData& array) noexcept {
+  drop_holes(array);
+  fill_groups(array);
 }
 
 void close_up(ArrayData& array) noexcept {
+  if (array.is_tiny()) return close_up_tiny(array);
   const std::uint32_t holes = array.used - array.count;
-  const bool is_queue = array.skip_holes(0) == holes;
-  close_up_positions(array);
-  close_up_entries(array, array.entries());
-  array.used = array.count;
-  if (array.is_tiny() || !is_queue || !renumber_index(array, holes)) build_index(array);
+  const bool keeps_index = !array.has(flag::stepped) && array.skip_holes(0) == holes;
+  drop_holes(array);
+  if (!take_steps(array) && !(keeps_index && renumber_index(array, holes))) fill_groups(array);
 }
 
 void relocate(ArrayData& array, Storage& storage) noexcept {

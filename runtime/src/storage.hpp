@@ -21,11 +21,6 @@ constexpr std::size_t index_size(std::size_t capacity) noexcept {
   return capacity <= tiny_capacity ? sizeof(Tags) : capacity / slots_per_group * sizeof(Group);
 }
 
-// How many slots shift() has left behind. The last of them keeps the number.
-inline std::size_t shifted_slots(const ArrayData& array) noexcept {
-  return array.has(flag::shifted) ? static_cast<std::size_t>(array.values()[-1].raw().payload.integer) : 0;
-}
-
 // Null while the capacity is 0.
 inline char* storage_of(const ArrayData& array) noexcept {
   const std::size_t before =
@@ -67,7 +62,7 @@ class Storage {
 
   // The array's old block becomes the caller's to free.
   void install(ArrayData& array) noexcept {
-    constexpr std::uint32_t form = flag::hashed | flag::shifted | flag::roomy;
+    constexpr std::uint32_t form = flag::hashed | flag::shifted | flag::roomy | flag::stepped;
     array.slots = shape_.slots;
     array.capacity = std::exchange(shape_.capacity, 0);
     array.info = (array.info & ~form) | (shape_.info & form);
@@ -102,8 +97,11 @@ void move_positions(ArrayData& array, Move move) noexcept {
 // Makes each position what it will be once the holes are gone.
 void close_up_positions(ArrayData& array) noexcept;
 
-// Indexes the entries of a hashed array that has no holes.
+// Indexes the entries of a hashed array that has no holes, or makes it stepped.
 void build_index(ArrayData& array) noexcept;
+
+// Gives an unshared stepped array an index, and drops its holes.
+void leave_steps(ArrayData& array) noexcept;
 
 // Drops the holes of an unshared hashed array, in place.
 void close_up(ArrayData& array) noexcept;

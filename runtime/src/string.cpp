@@ -8,7 +8,10 @@ namespace zv {
 
 using namespace detail;
 
-Counted* String::make(std::string_view bytes) { return copy_string(bytes); }
+Counted* String::make(std::string_view bytes) {
+  return by_length(bytes,
+                   [](std::string_view text) __attribute__((always_inline)) { return copy_string(text); });
+}
 
 String String::uninitialized(std::size_t size) { return {Adopt{}, new_string(checked_length(size))}; }
 
@@ -24,7 +27,7 @@ void String::append_to_copy(std::string_view bytes) {
   const std::string_view old = view();
   const std::size_t length = checked_length(old.size(), bytes.size());
   // A string that has outgrown a block of its own is probably being built, and will grow again.
-  const std::size_t spare = refcount() == 1 ? std::min({length * 2 + 32, max_spare, max_size - length}) : 0;
+  const std::size_t spare = refcount() == 1 ? std::min({length * 2 + 64, max_spare, max_size - length}) : 0;
   StringData* string = new_string(length + spare);
   string->resize(length);
   copy_bytes(string->bytes(), old);

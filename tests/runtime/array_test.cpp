@@ -20,6 +20,18 @@ TEST_F(Arrays, OnlyCanonicalIntegersBecomeIntegerKeys) {
   EXPECT_TRUE(Key::verbatim("7").is_string());
 }
 
+TEST_F(Arrays, AStringUsedVerbatimStillBecomesAnIntegerKey) {
+  const String seven("7");
+  Array array;
+  array.set(Key::verbatim(seven), 1);
+  array.set(seven, 2);
+  array.set(String::intern("8"), 3);
+  EXPECT_EQ(array.find(Key::verbatim(seven))->as_int(), 1);
+  EXPECT_EQ(array.next_key(), 9);
+  EXPECT_TRUE(array.erase(Key::verbatim(seven)));
+  EXPECT_EQ(show(array), "[7:2 8:3]");
+}
+
 TEST(CollidingKeys, AreToldApartByEachByteAtEachLength) {
   const Request request({.hash_mode = HashMode::AllEqual});
   for (std::size_t size = 1; size < 140; ++size) {
@@ -94,6 +106,28 @@ TEST_F(Arrays, FormsFollowTheKeys) {
   array.compact();
   EXPECT_EQ(inspect::layout(array).form, Form::Packed);
   EXPECT_EQ(show(array), "[0:1 1:2 2:3]");
+}
+
+TEST_F(Arrays, EvenlySpacedKeysNeedNoIndexUntilOneIsOutOfStep) {
+  // The last step wraps round the integers many times.
+  for (const std::int64_t step : {1L, -1L, 10L, -96L, 1L << 57, INT64_MAX / 3}) {
+    const auto key = [step](std::uint64_t number) { return 500 + number * static_cast<std::uint64_t>(step); };
+    Array array;
+    for (int number = 0; number < 100; ++number) array.set(key(number), number);
+    for (const int number : {0, 50, 99}) EXPECT_TRUE(array.erase(key(number)));
+    const Array stepped = array;
+    array.set(key(50), 50);
+    ASSERT_EQ(inspect::layout(stepped).form, Form::Stepped) << step;
+    ASSERT_EQ(inspect::layout(array).form, Form::Indexed) << step;
+    EXPECT_EQ(present(array.last()).value.as_int(), 50);
+    for (const Array& table : {stepped, array}) {
+      EXPECT_STREQ(inspect::check(table), nullptr) << step;
+      EXPECT_EQ(table.find(key(49))->as_int(), 49);
+      for (const int number : {-1, 0, 99, 100}) EXPECT_EQ(table.find(key(number)), nullptr) << step;
+      EXPECT_EQ(table.find(key(7) + 1) != nullptr, step == 1 || step == -1) << step;
+      EXPECT_EQ(table.find("key"), nullptr);
+    }
+  }
 }
 
 TEST_F(Arrays, FourElementsTakeHalfOfZendsMemory) {
@@ -247,6 +281,30 @@ void queue(unsigned length) {
     mirror.set(key(number), 0);
   }
   EXPECT_EQ(show(mirror.array()), mirror.expected());
+}
+
+// Keys mostly arrive in step, so the array goes in and out of the stepped form.
+TEST_F(Arrays, SteppedOnesMatchAListOfPairs) {
+  std::mt19937 random(1);
+  int stepped_turns = 0;
+  for (int round = 0; round < 20; ++round) {
+    Mirror mirror;
+    Array copy;
+    std::int64_t next = 500;
+    for (int turn = 0; turn < 300; ++turn) {
+      const auto choice = random() % 100;
+      const std::int64_t earlier = next - 6 * static_cast<std::int64_t>(random() % 20);
+      if (choice < 1) mirror.set(earlier, turn);
+      if (choice < 5) copy = mirror.array();
+      if (choice > 84 && turn > 150) mirror.erase(earlier);
+      if (choice > 20) mirror.set(next += 6, turn);
+      if (choice % 2 == 0 && turn > 30) mirror.erase(present(mirror.array().first()).key);
+      ASSERT_STREQ(inspect::check(mirror.array()), nullptr) << "turn " << turn;
+      stepped_turns += inspect::layout(mirror.array()).form == Form::Stepped ? 1 : 0;
+    }
+    ASSERT_EQ(show(mirror.array()), mirror.expected()) << "round " << round;
+  }
+  EXPECT_GT(stepped_turns, 1000);
 }
 
 TEST(RandomArrays, MatchAListOfPairsHoweverKeysCollide) {

@@ -21,6 +21,9 @@ TEST(PortableGroup, MatchesExactlyTheEqualBytes) {
       if (present == tag) expected |= 1U << lane;
     }
     ASSERT_EQ(tags.match(tag * 0x01010101U), expected) << "turn " << turn;
+    const unsigned empty = tags.match_empty();
+    tags.remove(tag * 0x01010101U);
+    ASSERT_EQ(tags.match_empty(), empty | expected) << "turn " << turn;
   }
 }
 

@@ -122,7 +122,8 @@ TEST(Flooding, KeysThatCollideInZendCostNoMoreThanRandomOnes) {
     Array plain, strided, colliding;
     for (unsigned number = 1; number <= 1U << 14; ++number) {
       plain.set(random(), 0);
-      strided.set(std::int64_t{number} << 20, 0);
+      // Out of order, or the array would do without an index.
+      strided.set(std::int64_t{number ^ 1} << 20, 0);
       colliding.set(djb_collision(number), 0);
     }
     const std::size_t bound = probe_work(plain) * 5 / 4;

@@ -108,7 +108,15 @@ class Array : public detail::Handle<Type::Array, &detail::empty_array> {
   // array_pop and array_shift: the plain value, or null if the array is empty. Shift is amortised O(1)
   // on a list, and on an array with only string keys.
   Value pop();
-  Value shift();
+  [[gnu::always_inline]] Value shift() {
+    detail::ArrayData& array = *block();
+    if (array.refcount != 1 || array.has(detail::flag::hashed | detail::flag::marked) ||
+        array.count != array.used || array.count < 2 || array.values()[0].is_reference()) [[unlikely]]
+      return shift_slowly();
+    array.pointer = 0;
+    array.next_key = array.count - 1;
+    return shift_list(array);
+  }
   // array_unshift. `values` must not lie inside this array.
   void unshift(std::span<const Value> values);
   // array_splice, which returns the removed elements. The range must lie within the array.
@@ -139,7 +147,9 @@ class Array : public detail::Handle<Type::Array, &detail::empty_array> {
   [[gnu::always_inline]] Value& claim_int(std::int64_t key) {
     detail::ArrayData& array = *block();
     const std::uint32_t hash = detail::hash_int(key);
-    if (!index_next_if_plain(array, hash, detail::flag::int_keys)) [[unlikely]]
+    if (!(array.has(detail::flag::stepped) ? is_next_step(array, key)
+                                           : index_next_if_plain(array, hash, detail::flag::int_keys)))
+        [[unlikely]]
       return claim_any_int(key);
     return push_int(array, key, hash);
   }
@@ -157,6 +167,7 @@ class Array : public detail::Handle<Type::Array, &detail::empty_array> {
   bool erase_int(std::int64_t key) noexcept;
   bool erase_string(detail::StringData* key) noexcept;
   bool erase_bytes(std::string_view key) noexcept;
+  Value shift_slowly();
   Value& claim_next_slowly();
   [[gnu::always_inline]] Value& claim_next() {
     detail::ArrayData& array = *block();

@@ -40,5 +40,12 @@ namespace detail {
   if (!condition) __builtin_unreachable();
 }
 
+// The same value, of which the optimiser knows nothing.
+template <class Word>
+[[gnu::always_inline]] inline Word opaque(Word word) noexcept {
+  asm("" : "+r"(word));
+  return word;
+}
+
 }  // namespace detail
 }  // namespace zv

@@ -7,7 +7,7 @@
 
 namespace zv::inspect {
 
-enum class Form { Packed, Tiny, Indexed };
+enum class Form { Packed, Tiny, Indexed, Stepped };
 
 struct Layout {
   Form form;

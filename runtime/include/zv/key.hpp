@@ -13,12 +13,27 @@ namespace zv {
 // The integer that these bytes are the canonical spelling of: "7" and "-7", but not "07" or "-0".
 [[gnu::pure]] std::optional<std::int64_t> canonical_integer(std::string_view bytes) noexcept;
 
+namespace detail {
+
+constexpr bool may_start_integer(char first) noexcept { return first >= '-' && first <= '9'; }
+
+// A string that spells an integer keeps no hash, so one that has a hash is a key as it stands.
+inline void cache_hash(StringData* string, std::uint32_t hash) noexcept {
+  if (!may_start_integer(string->bytes()[0]) || !canonical_integer(string->view())) [[likely]]
+    string->hash = hash;
+}
+
+}  // namespace detail
+
 // Like string_view, a Key owns nothing. Made from a string, it follows PHP: "7" is the integer 7.
 class Key {
  public:
   template <std::integral Int>
   Key(Int number) noexcept : source_(nullptr), word_(static_cast<std::int64_t>(number)) {}
-  Key(const String& string) noexcept : Key(string.block()) { normalise(string.c_str()[0]); }
+  Key(const String& string) noexcept : Key(string.block()) {
+    if (string.block()->hash == 0) [[unlikely]]
+      normalise(string.c_str()[0]);
+  }
   Key(std::string_view bytes) noexcept : Key(verbatim(bytes)) {
     if (!bytes.empty()) normalise(bytes[0]);
   }
@@ -68,8 +83,8 @@ class Key {
     detail::assume(word != whole_block);
   }
 
-  void normalise(char first) noexcept {
-    if (first < '-' || first > '9') [[likely]]
+  [[gnu::always_inline]] void normalise(char first) noexcept {
+    if (!detail::may_start_integer(first)) [[likely]]
       return;
     if (const auto number = canonical_integer(view())) *this = *number;
   }

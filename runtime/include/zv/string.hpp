@@ -13,7 +13,7 @@ namespace detail {
 
 // The bytes and a NUL follow.
 struct StringData : Counted {
-  std::uint32_t hash;  // 0 until needed
+  std::uint32_t hash;  // 0 until needed; see cache_hash()
   std::uint32_t length;
 
   static constexpr std::size_t block_size(std::size_t size) noexcept { return sizeof(StringData) + size + 1; }

@@ -41,7 +41,10 @@ class Value : private Zval {
     old.release();
     return *this;
   }
-  ~Value() { release(); }
+  // Inlined even where an exception unwinds, or every Value would have to be kept in memory.
+  [[gnu::always_inline]] ~Value() {
+    if (is_counted()) payload.counted->release();
+  }
 
   // Takes over a count that the caller owns.
   static Value adopt(const Zval& cell) noexcept { return Value(detail::Adopt{}, cell); }

@@ -25,16 +25,16 @@ struct Counted;
 
 namespace detail {
 
-// Counted::info is | root slot: 19 | flags: 10 | type: 3 |. A string has its size class for a root slot.
+// Counted::info is | root slot: 18 | flags: 11 | type: 3 |. A string has its size class for a root slot.
 // The "may" flags are set on the way in and stay set, so a clear one lets a whole pass be skipped.
 namespace flag {
 inline constexpr std::uint32_t type_mask = 7;
-inline constexpr std::uint32_t buffered = 1U << 3;  // in the collector's root buffer
+inline constexpr std::uint32_t buffered = 1U << 6;  // in the collector's root buffer
 inline constexpr std::uint32_t nests = 1U
                                        << 4;  // may hold more than scalars and strings, so may be in a cycle
 inline constexpr std::uint32_t visiting = 1U << 5;  // on the path of a comparison, dump or freeze
 // Arrays
-inline constexpr std::uint32_t hashed = 1U << 6;         // entries with keys, not a packed list
+inline constexpr std::uint32_t hashed = 1U << 3;         // entries with keys, not a packed list
 inline constexpr std::uint32_t links = 1U << 7;          // may hold counted values
 inline constexpr std::uint32_t marked = 1U << 8;         // carries the position of a cursor
 inline constexpr std::uint32_t shifted = 1U << 9;        // packed: begins inside its storage block
@@ -42,10 +42,11 @@ inline constexpr std::uint32_t roomy = 1U << 9;          // hashed: has a quarte
 inline constexpr std::uint32_t int_keys = 1U << 10;      // hashed: may have some
 inline constexpr std::uint32_t string_keys = 1U << 11;   // hashed: may have some
 inline constexpr std::uint32_t counted_keys = 1U << 12;  // hashed: may have some that are not immutable
+inline constexpr std::uint32_t stepped = 1U << 13;       // hashed: evenly spaced integer keys, and no index
 // Objects and strings
-inline constexpr std::uint32_t pending = 1U << 6;    // its destructor has yet to run
-inline constexpr std::uint32_t permanent = 1U << 6;  // shared between requests and threads
-inline constexpr unsigned root_shift = 13;
+inline constexpr std::uint32_t pending = 1U << 3;    // its destructor has yet to run
+inline constexpr std::uint32_t permanent = 1U << 3;  // shared between requests and threads
+inline constexpr unsigned root_shift = 14;
 
 // What an array must note on receiving a value of this type.
 constexpr std::uint32_t for_element(Type type) noexcept {
@@ -75,10 +76,7 @@ struct Counted {
   void set_flags(std::uint32_t flags) noexcept { store_info(info | flags); }
   void clear_flags(std::uint32_t flags) noexcept { store_info(info & ~flags); }
   // Keeps the compiler from narrowing the store to one byte, which would stall the next load of the word.
-  void store_info(std::uint32_t word) noexcept {
-    asm("" : "+r"(word));
-    info = word;
-  }
+  void store_info(std::uint32_t word) noexcept { info = detail::opaque(word); }
   // Interned strings and frozen arrays: never counted, never written.
   bool is_immutable() const noexcept { return refcount < 0; }
 

@@ -4,13 +4,16 @@
 //                                       v
 //   packed    [ left by shift ........ ][ Value | Value | hole | ... ]   the key is the slot number
 //   tiny      [ 12 tags, one a slot ... ][ Entry | hole | Entry | ... ]   capacity 4 or 12
-//   indexed   [ ... | Group 1 | Group 0 ][ Entry | Entry | hole | ... ]   a group per 8 slots
+//   indexed   [ Group 0 | Group 1 | ... ][ Entry | Entry | hole | ... ]   a group per 8 slots
+//   stepped   [ unused ......... | Steps ][ Entry | Entry | hole | ... ]   the key gives the slot number
 //
 // Slots are in insertion order, so iteration never looks at the index. An entry keeps its hash in the
 // value's spare word: it takes 24 bytes, and rebuilding the index reads no key. A group has 12 lanes
 // for 8 slots, so most lookups read one line of the index and one entry, with no branch to mispredict.
+// A stepped array keeps the room for its index, so the first key out of step needs no allocation.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <zv/detail/bytes.hpp>
@@ -43,6 +46,18 @@ struct Lane {
   unsigned lane = 0;
 };
 
+// Evenly spaced keys, such as a run of ids or timestamps. Dividing by the step is a multiplication and a
+// rotation, which map keys one to one onto numbers: a key that gives a used slot is that slot's key.
+struct Steps {
+  std::uint64_t first;
+  std::uint64_t inverse;  // of the step's odd part, modulo 2^64
+  int twos;               // the step's trailing zero bits
+
+  std::uint64_t slot_of(std::int64_t key) const noexcept {
+    return std::rotr((static_cast<std::uint64_t>(key) - first) * inverse, twos);
+  }
+};
+
 struct ArrayData : Counted {
   void* slots = nullptr;
   std::uint32_t used = 0;  // slots filled so far, holes included; the last one is never a hole
@@ -57,11 +72,14 @@ struct ArrayData : Counted {
   Value* values() const noexcept { return static_cast<Value*>(slots); }
   Entry* entries() const noexcept { return static_cast<Entry*>(slots); }
   Tags& tiny_tags() const noexcept { return static_cast<Tags*>(slots)[-1]; }
+  Steps& steps() const noexcept { return static_cast<Steps*>(slots)[-1]; }
   // Probes go from the group of `hash` to that of `hash - slots_per_group`, and so on.
   Group& group(std::uint32_t hash) const noexcept {
-    const std::size_t offset = hash & (capacity - slots_per_group);
-    return reinterpret_cast<Group*>(static_cast<char*>(slots) -
-                                    offset * (sizeof(Group) / slots_per_group))[-1];
+    // Negative, and built with no negation: the set bits above the mask are its sign.
+    const auto offset =
+        static_cast<std::ptrdiff_t>((hash & ~std::size_t{slots_per_group - 1}) | -std::size_t{capacity});
+    return *reinterpret_cast<Group*>(static_cast<char*>(slots) +
+                                     offset * std::ptrdiff_t{sizeof(Group) / slots_per_group});
   }
 
   // The number of slots.
@@ -84,7 +102,7 @@ struct ArrayData : Counted {
   // The slot of the last element before `slot`, or `used`.
   std::uint32_t previous(std::uint32_t slot) const noexcept;
 
-  // The entry with this hash that `matches` accepts, or null. Not for a packed array.
+  // The entry with this hash that `matches` accepts, or null. Not for a packed or stepped array.
   template <class Matcher>
   [[gnu::always_inline]] Entry* probe(std::uint32_t hash, Matcher matches) const noexcept {
     Lane where;
@@ -148,6 +166,12 @@ struct ArrayData : Counted {
     return entry;
   }
 
+  Entry* find_step(std::int64_t key) const noexcept {
+    const std::uint64_t slot = steps().slot_of(key);
+    if (slot >= used || entries()[slot].value.is_undef()) return nullptr;
+    return found(static_cast<std::uint32_t>(slot));
+  }
+
   Value* find_int(std::int64_t key) const noexcept;
   Value* find_string(StringData* key) const noexcept;
   [[gnu::pure]] Value* find_bytes(std::string_view key) const noexcept;
@@ -164,6 +188,26 @@ struct ArrayData : Counted {
 static_assert(sizeof(Entry) == 24 && sizeof(ArrayData) == 40);
 
 inline constexpr ArrayData empty_array{{Type::Array, 0, Counted::immutable}};
+
+// How many slots shift() has left behind. The last of them keeps the number.
+inline std::size_t shifted_slots(const ArrayData& array) noexcept {
+  return array.has(flag::shifted) ? static_cast<std::size_t>(array.values()[-1].raw().payload.integer) : 0;
+}
+
+// Takes the first element of a list with no holes, which then starts one slot later in the same storage.
+[[gnu::always_inline]] inline Value shift_list(ArrayData& array) noexcept {
+  const std::size_t left_behind = shifted_slots(array) + 1;
+  Value& first = array.values()[0];
+  Value removed = Value::adopt(first.raw());
+  array.count = --array.used;
+  if (array.count != 0) {
+    first.raw().payload.integer = static_cast<std::int64_t>(left_behind);
+    array.set_flags(flag::shifted);
+    array.slots = &first + 1;
+    --array.capacity;
+  }
+  return removed;
+}
 
 [[gnu::pure]] bool same_bytes(const StringData* left, const StringData* right) noexcept;
 
@@ -192,12 +236,19 @@ struct BytesMatcher {
 };
 
 [[gnu::always_inline]] inline Value* ArrayData::find_int(std::int64_t key) const noexcept {
-  if (!is_packed()) return glance(hash_int(key), IntMatcher{key}, [&] { return probe_int(key); });
-  if (static_cast<std::uint64_t>(key) >= used || values()[key].is_undef()) [[unlikely]]
-    return nullptr;
-  Value* element = values() + key;
-  assume(element != nullptr);
-  return element;
+  // A copy, whose fields a loop of lookups can keep in registers.
+  const ArrayData table = *this;
+  if (table.is_packed()) [[likely]] {
+    if (static_cast<std::uint64_t>(key) >= table.used || table.values()[key].is_undef()) [[unlikely]]
+      return nullptr;
+    Value* element = table.values() + key;
+    assume(element != nullptr);
+    return element;
+  }
+  if (!table.has(flag::stepped))
+    return table.glance(hash_int(key), IntMatcher{key}, [&] { return probe_int(key); });
+  Entry* entry = table.find_step(key);
+  return entry != nullptr ? &entry->value : nullptr;
 }
 
 inline Value* ArrayData::find_hashed(std::string_view key, std::uint32_t hash) const noexcept {
@@ -205,9 +256,10 @@ inline Value* ArrayData::find_hashed(std::string_view key, std::uint32_t hash) c
 }
 
 [[gnu::always_inline]] inline Value* ArrayData::find_string(StringData* key) const noexcept {
-  if (is_packed()) return nullptr;
+  const ArrayData table = *this;
+  if (!table.has(flag::string_keys)) return nullptr;
   const std::uint32_t hash = hash_string(key);
-  return glance(hash, StringMatcher{key, hash}, [&] { return probe_bytes(key->view(), hash); });
+  return table.glance(hash, StringMatcher{key, hash}, [&] { return probe_bytes(key->view(), hash); });
 }
 
 }  // namespace zv::detail

@@ -27,6 +27,7 @@ inline TagWord tag_of(std::uint32_t hash) noexcept { return tag_words[hash >> 24
 // The head of a group, and all the index that a tiny array has.
 struct Tags {
   static constexpr unsigned lanes = 12;
+  static constexpr unsigned all_lanes = (1U << lanes) - 1;
 
   std::uint8_t bytes[lanes];
   // A bit, chosen by the tag, for each key that found this group full and went on. Only a rebuild clears it.
@@ -40,6 +41,8 @@ struct Tags {
   unsigned match_empty() const noexcept { return match(0); }
   // Puts a tag in an empty lane, or takes it out again.
   void toggle(unsigned lane, TagWord tag) noexcept;
+  // Empties each lane of a tiny array that has this tag, which need not wait for a lane's number.
+  void remove(TagWord tag) noexcept;
 };
 
 #ifdef ZV_SSE2
@@ -49,16 +52,21 @@ inline __m128i load_vector(const void* bytes) noexcept {
 
 inline unsigned Tags::match(TagWord tag) const noexcept {
   const __m128i equal = _mm_cmpeq_epi8(load_vector(this), _mm_set1_epi32(static_cast<int>(tag)));
-  return static_cast<unsigned>(_mm_movemask_epi8(equal)) & ((1U << lanes) - 1);
+  return static_cast<unsigned>(_mm_movemask_epi8(equal)) & all_lanes;
 }
 
-// Stores all 16 bytes, because the next match() would stall on a store of one.
+// Stores all 16 bytes: the next match() would stall on a store of one, whose address is also known late.
 inline void Tags::toggle(unsigned lane, TagWord tag) noexcept {
   alignas(32) static constexpr std::uint8_t window[32] = {0, 0, 0, 0, 0, 0, 0, 0,   0,
                                                           0, 0, 0, 0, 0, 0, 0, 0xFF};
   const __m128i change =
       _mm_and_si128(load_vector(window + 16 - lane), _mm_set1_epi32(static_cast<int>(tag)));
   _mm_storeu_si128(reinterpret_cast<__m128i*>(this), _mm_xor_si128(load_vector(this), change));
+}
+
+inline void Tags::remove(TagWord tag) noexcept {
+  const __m128i equal = _mm_cmpeq_epi8(load_vector(this), _mm_set1_epi32(static_cast<int>(tag)));
+  _mm_storeu_si128(reinterpret_cast<__m128i*>(this), _mm_andnot_si128(equal, load_vector(this)));
 }
 #else
 inline unsigned match_word(const void* bytes, TagWord tag) noexcept {
@@ -73,11 +81,15 @@ inline unsigned match_word(const void* bytes, TagWord tag) noexcept {
 
 inline unsigned Tags::match(TagWord tag) const noexcept {
   const unsigned high = match_word(reinterpret_cast<const char*>(this) + 8, tag);
-  return (match_word(this, tag) | high << 8) & ((1U << lanes) - 1);
+  return (match_word(this, tag) | high << 8) & all_lanes;
 }
 
 inline void Tags::toggle(unsigned lane, TagWord tag) noexcept {
   bytes[lane] ^= static_cast<std::uint8_t>(tag);
+}
+
+inline void Tags::remove(TagWord tag) noexcept {
+  for (unsigned found = match(tag); found != 0; found &= found - 1) bytes[std::countr_zero(found)] = 0;
 }
 #endif
 

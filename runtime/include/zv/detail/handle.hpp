@@ -1,9 +1,21 @@
 // What String, Array, Object and Resource share: ownership of one count on a block.
 #pragma once
 
+#include <zv/detail/allocator.hpp>
 #include <zv/zval.hpp>
 
 namespace zv::detail {
+
+[[gnu::always_inline]] inline void free_string(Counted* string) noexcept {
+  free_block(string, string->info >> flag::root_shift);
+}
+
+[[gnu::always_inline]] inline void release_string(Counted* string) noexcept {
+  if (string->refcount == 1) return free_string(string);
+  if (string->is_immutable()) return;
+  require(string->refcount != 0, "release of a dead value");
+  --string->refcount;
+}
 
 // `Vacant` is the immutable block that a default or moved-from handle points at, so that a handle is
 // never null.
@@ -23,7 +35,13 @@ class Handle {
     replace(other.leak());
     return *this;
   }
-  ~Handle() { block_->release(); }
+  ~Handle() {
+    if constexpr (BlockType == Type::String) {
+      release_string(block_);
+    } else {
+      block_->release();
+    }
+  }
 
   // Borrowed. Two handles share a value exactly when these are equal.
   Counted* counted() const noexcept { return block_; }

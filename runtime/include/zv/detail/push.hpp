@@ -35,10 +35,17 @@ inline std::uint32_t key_flags(const StringData* key) noexcept {
   }
   Group& group = array.group(hash);
   const unsigned empty = group.match_empty();
-  if (group.match(tag) != 0 || group.was_passed_by(hash) || empty == 0) [[unlikely]]
+  // Read anew, since picking the word out of the vector takes longer.
+  if (group.match(tag) != 0 || opaque(&group)->was_passed_by(hash) || empty == 0) [[unlikely]]
     return false;
   fill_lane(group, empty, tag, slot);
   return true;
+}
+
+// The same for a stepped array, where the next slot has a key already.
+[[gnu::always_inline]] inline bool is_next_step(const ArrayData& array, std::int64_t key) noexcept {
+  return array.refcount == 1 && (array.used < array.capacity || array.used != array.room()) &&
+         array.steps().slot_of(key) == array.used;
 }
 
 // Takes the slot that was just indexed.
