@@ -8,7 +8,8 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 # Hidden symbols and -fno-plt give both engines the cheapest calls that an extension can have.
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
-add_compile_options(-Wall -Wextra -Wshadow -O2 -gline-tables-only -fno-plt)
+# A short loop that happens to cross a cache line runs at half speed, so both engines' loops are aligned.
+add_compile_options(-Wall -Wextra -Wshadow -O2 -gline-tables-only -fno-plt -falign-loops=64)
 add_compile_definitions(NDEBUG)
 
 find_package(benchmark REQUIRED)

@@ -20,7 +20,8 @@ class KeyedWorkload {
   Sample build() {
     return timed(batch_elements(size_), [&] {
       std::uint64_t total = 0;
-      for (std::size_t run = 0; run < repeats(size_); ++run) total += Engine::size(make_table(run));
+      for (std::size_t run = 0, runs = repeats(size_); run < runs; ++run)
+        total += Engine::size(make_table(run));
       return total;
     });
   }
@@ -42,7 +43,7 @@ class KeyedWorkload {
   Sample iterate() {
     return timed(4 * batch_elements(size_), [&] {
       std::uint64_t total = 0;
-      for (std::size_t run = 0; run < 4 * repeats(size_); ++run) {
+      for (std::size_t run = 0, runs = 4 * repeats(size_); run < runs; ++run) {
         total += Engine::sum(table_);
         forget_memory();
       }
