@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# Checks the formatting and lints the C++, shell, workflows and Python. It needs a configured build/.
+# Checks the formatting and lints the C++, shell, workflows and Python. Run ci/build.sh first.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 source ci/packages.sh
 
-install_packages clang-format-19 clang-tidy-19 flake8 git jq mypy shellcheck
+install_packages clang-format-19 flake8 git mypy shellcheck
 
 # on_files PATTERN... -- COMMAND...: runs the command on the project's files that match.
 on_files() {
@@ -26,10 +26,5 @@ else
 fi
 on_files '*.py' -- flake8 --max-line-length 110
 on_files '*.py' -- mypy --strict --ignore-missing-imports --cache-dir build/mypy
-
-# A source that is compiled in several ways is checked in one of them, and generated copies not at all.
-mkdir -p build/lint
-jq --arg build "$PWD/build/" 'map(select(.file | startswith($build) | not)) | unique_by(.file)' \
-  build/compile_commands.json >build/lint/compile_commands.json
-run-clang-tidy-19 -p build/lint -j "$(nproc)" -quiet
+ci/tidy.sh
 echo "Lint passed."

@@ -70,7 +70,7 @@ Numeric parse_numeric(std::string_view text) {
   skip(written, "+", 1);
 
   Numeric numeric{.is_whole = rest.empty()};
-  // An arena string ends in NUL, as strtod needs.
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): an arena string ends in NUL, as strtod needs.
   numeric.as_real = std::strtod(Value::of_string(written).string().data(), nullptr);
   std::int64_t integer = 0;
   numeric.overflowed =

@@ -2,6 +2,7 @@
 #include "fuzz/cli/process.hpp"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <sys/wait.h>
 
 #include <algorithm>
@@ -67,8 +68,7 @@ Child::~Child() {
 pid_t Child::id() const {
   pid_t process = id_;
   for (unsigned generation = 0; generation < depth_; ++generation) {
-    const std::string number = std::to_string(process);
-    if (!(std::ifstream("/proc/" + number + "/task/" + number + "/children") >> process)) return id_;
+    if (!(std::ifstream(fmt::format("/proc/{0}/task/{0}/children", process)) >> process)) return id_;
   }
   return process;
 }

@@ -147,7 +147,7 @@ void OracleMachine::visit(Cell array_or_object, bool backwards, Visitor& visitor
     if (goes_on && object.dynamic.is(oracle::Type::array)) visit(to_cell(object.dynamic), false, visitor);
     return;
   }
-  const auto each = [&](auto element, auto end) {
+  const auto each = [&](auto element, const auto& end) {
     while (element != end &&
            visitor.visit(to_cell(element->second.key.value()), found(&element->second.value)))
       ++element;

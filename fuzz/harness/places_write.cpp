@@ -13,7 +13,10 @@ bool is_empty_slot(Cell value) { return value.is_nullish() || value == Cell::of_
 
 Slot* Places::write_variable(Target& target, Mode mode) {
   Owned dynamic;
-  if (target.place.name_source != nullptr && !(dynamic = dynamic_name(target))) return nullptr;
+  if (target.place.name_source != nullptr) {
+    dynamic = dynamic_name(target);
+    if (!dynamic) return nullptr;
+  }
   const std::string_view name = dynamic ? machine_.bytes(*dynamic) : target.place.name;
   if (mode == Mode::unset && name != "this") return machine_.find_variable(name);
   return context_.or_error(context_.fallible().write_variable(name), "$this cannot be changed");

@@ -16,6 +16,7 @@ constexpr Weights favour(std::initializer_list<std::pair<Family, std::uint8_t>> 
   return weights;
 }
 
+namespace rows {
 using enum Family;
 
 // clang-format off
@@ -57,14 +58,15 @@ constexpr std::array table{
                   {resource, 3}, {heap, 6}, {failure, 5}, {request, 4}}), 18, 30, 40},
 };
 // clang-format on
+}  // namespace rows
 
 }  // namespace
 
-std::span<const Profile> profiles() { return table; }
+std::span<const Profile> profiles() { return rows::table; }
 
 const Profile* find_profile(std::string_view name) {
-  const auto* const found = std::ranges::find(table, name, &Profile::name);
-  return found == table.end() ? nullptr : found;
+  const auto* const found = std::ranges::find(rows::table, name, &Profile::name);
+  return found == rows::table.end() ? nullptr : found;
 }
 
 }  // namespace zvfuzz

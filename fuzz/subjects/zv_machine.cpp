@@ -166,7 +166,8 @@ void ZvMachine::visit(Cell array_or_object, bool backwards, Visitor& visitor) {
     return visitor.visit(to_cell(element.key), found(&element.value));
   };
   if (backwards) {
-    for (auto element = array.end(); element != array.begin() && goes_on(*--element);) {
+    for (auto element = array.end(); element != array.begin();) {
+      if (!goes_on(*--element)) break;
     }
   } else {
     for (auto element = array.begin(); element != array.end() && goes_on(*element);) ++element;

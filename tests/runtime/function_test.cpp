@@ -10,7 +10,6 @@ namespace {
 
 using Symbols = ValuesTest;
 using Functions = ValuesTest;
-using enum ParameterType;
 
 TEST(VariableNames, StartWithALetterAnUnderscoreOrAHighByte) {
   for (const auto name : {"a", "_", "Z9", "\x80\xff"}) EXPECT_TRUE(is_variable_name(name)) << name;
@@ -80,30 +79,30 @@ std::string parse(const Parameter& parameter, const Value& argument) {
 }
 
 TEST_F(Functions, ScalarsAreCoerced) {
-  EXPECT_EQ(parse({"v", Int}, " 1.5e1 "), "int(15)");
-  EXPECT_EQ(parse({"v", Int}, nullptr), "int(0)");
-  EXPECT_EQ(parse({"v", Int}, -0x1p63), "int(-9223372036854775808)");
-  EXPECT_EQ(parse({"v", Float}, true), "float(1)");
-  EXPECT_EQ(parse({"v", Bool}, "0"), "bool(false)");
-  EXPECT_EQ(parse({"v", Bool}, false), "bool(false)");
-  EXPECT_EQ(parse({"v", String}, Value(1.5).make_reference()), R"(string(3) "1.5")");
-  EXPECT_EQ(parse({.name = "v", .type = String, .nullable = true}, nullptr), "NULL");
+  EXPECT_EQ(parse({"v", ParameterType::Int}, " 1.5e1 "), "int(15)");
+  EXPECT_EQ(parse({"v", ParameterType::Int}, nullptr), "int(0)");
+  EXPECT_EQ(parse({"v", ParameterType::Int}, -0x1p63), "int(-9223372036854775808)");
+  EXPECT_EQ(parse({"v", ParameterType::Float}, true), "float(1)");
+  EXPECT_EQ(parse({"v", ParameterType::Bool}, "0"), "bool(false)");
+  EXPECT_EQ(parse({"v", ParameterType::Bool}, false), "bool(false)");
+  EXPECT_EQ(parse({"v", ParameterType::String}, Value(1.5).make_reference()), R"(string(3) "1.5")");
+  EXPECT_EQ(parse({.name = "v", .type = ParameterType::String, .nullable = true}, nullptr), "NULL");
 }
 
 TEST_F(Functions, AWrongTypeIsNamed) {
   const std::string opening = "TypeError: f(): Argument #1 ($v) must be of type ";
-  EXPECT_EQ(parse({"v", Int}, "1x"), opening + "int, string given");
-  EXPECT_EQ(parse({"v", Int}, 0x1p63), opening + "int, float given");
-  EXPECT_EQ(parse({"v", Int}, NAN), opening + "int, float given");
-  EXPECT_EQ(parse({"v", Bool}, zv::Array()), opening + "bool, array given");
-  EXPECT_EQ(parse({"v", Array}, nullptr), opening + "array, null given");
-  EXPECT_EQ(parse({.name = "v", .type = String, .nullable = true}, zv::Object(class_a)),
+  EXPECT_EQ(parse({"v", ParameterType::Int}, "1x"), opening + "int, string given");
+  EXPECT_EQ(parse({"v", ParameterType::Int}, 0x1p63), opening + "int, float given");
+  EXPECT_EQ(parse({"v", ParameterType::Int}, NAN), opening + "int, float given");
+  EXPECT_EQ(parse({"v", ParameterType::Bool}, zv::Array()), opening + "bool, array given");
+  EXPECT_EQ(parse({"v", ParameterType::Array}, nullptr), opening + "array, null given");
+  EXPECT_EQ(parse({.name = "v", .type = ParameterType::String, .nullable = true}, zv::Object(class_a)),
             opening + "?string, A given");
 }
 
 TEST_F(Functions, AWrongCountIsNamed) {
   constexpr Parameter two[] = {{"a"}, {.name = "b", .optional = true}};
-  constexpr Parameter many[] = {{.name = "rest", .type = Int, .variadic = true}};
+  constexpr Parameter many[] = {{.name = "rest", .type = ParameterType::Int, .variadic = true}};
   const Value three[] = {1, "2", "x"};
   const auto failure = [](std::span<const Parameter> parameters, std::span<const Value> arguments) {
     return error_of([&] { call({"f", first, parameters}, arguments); });
@@ -116,7 +115,8 @@ TEST_F(Functions, AWrongCountIsNamed) {
 }
 
 TEST_F(Functions, AByReferenceParameterWritesToTheCallersVariable) {
-  static constexpr Parameter target[] = {{.name = "list", .type = Array, .by_reference = true}};
+  static constexpr Parameter target[] = {
+      {.name = "list", .type = ParameterType::Array, .by_reference = true}};
   const Function push{"push",
                       [](const Call& call) -> Value {
                         call.variable(0).as_array().append(1);

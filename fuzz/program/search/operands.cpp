@@ -3,21 +3,14 @@
 
 #include <algorithm>
 
+#include "fuzz/program/names.hpp"
+
 namespace zvfuzz {
 namespace {
 
 constexpr std::string_view container_variables = "abcde";
 constexpr std::size_t longest_path = 4;
 constexpr Place name_place{.name = name_variable};
-
-bool is_identifier(std::string_view text) {
-  const auto is_letter = [](char byte) { return byte >= 'a' && byte <= 'z'; };
-  return !text.empty() && is_letter(text[0]) && std::ranges::all_of(text, [&](char byte) {
-    return is_letter(byte) || (byte >= '0' && byte <= '9');
-  });
-}
-
-bool is_bare_this(const Place& place) { return place.steps.empty() && place.name == "this"; }
 
 }  // namespace
 
@@ -135,7 +128,8 @@ Place Operands::with_key(const Located& parent, const Scalar& key) {
     const Step::Kind kind = is_property ? Step::Kind::variable_property : Step::Kind::variable_key;
     return with_step(parent.place, {kind, string_scalar(name_variable)});
   }
-  if (!is_property && guess_.variable(string_variable).type == Hint::string && random_.percent(swarm_.variable_keys)) {
+  if (!is_property && guess_.variable(string_variable).type == Hint::string &&
+      random_.percent(swarm_.variable_keys)) {
     // The table then shares the string's block and its cached hash, and the variable goes on changing.
     return with_step(parent.place, {Step::Kind::variable_key, string_scalar(string_variable)});
   }
