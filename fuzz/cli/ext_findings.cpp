@@ -48,19 +48,27 @@ CallCheck check_for(const Finding& finding) {
   if (finding.topic == calls::topic::return_type) return CallCheck::return_type;
   if (finding.topic == calls::topic::persistent) return CallCheck::process_memory;
   if (finding.kind == Kind::leak || finding.topic == calls::topic::extra_addref) return CallCheck::memory;
+  if (finding.kind == Kind::use_after_free || finding.topic == calls::topic::borrowed)
+    return CallCheck::unfreed;
   const bool shows_in_variables = finding.kind == Kind::refcount || finding.topic == calls::topic::argument ||
                                   finding.topic == calls::topic::release;
   return shows_in_variables ? CallCheck::variables : CallCheck::finishes;
 }
 
-bool fails(const Command& command) {
+// How a script fails, or nothing if it passes.
+std::optional<std::string> failure_of(const Command& command) {
   constexpr double patience_seconds = 20;
   Child child(command);
   std::string output;
   for (const Stopwatch waiting; child.read_output(output);) {
-    if (interrupted() || waiting.seconds() > patience_seconds) return false;
+    if (interrupted() || waiting.seconds() > patience_seconds) return std::nullopt;
   }
-  return child.wait() != 0 || !output.ends_with(call_test_output);
+  if (child.wait() == 0 && output.ends_with(call_test_output)) return std::nullopt;
+  const auto says = [&](const std::string& error) {
+    return output.find("AddressSanitizer: " + error) != std::string::npos;
+  };
+  const bool needs_asan = says("") && !says("SEGV") && !says("stack-overflow");
+  return needs_asan ? "fails under ASan; without it, try run-tests.php -m" : "fails in plain PHP too";
 }
 
 }  // namespace
@@ -81,29 +89,27 @@ std::vector<Row> source_rows(const Extension& extension, const Finding& finding)
   return rows;
 }
 
-std::string test_for(const Failure& failure) {
-  return to_call_phpt(failure.prefix(), check_for(failure.finding), failure.finding.function,
-                      failure.signature());
-}
+CallTest test_for(const Extension& extension, const Failure& failure) {
+  const Finding& finding = failure.finding;
+  const CallCheck check = check_for(finding);
+  const auto test = [&](bool uses_malloc, std::string outcome) {
+    return CallTest{to_call_phpt(failure.prefix(), check, finding.function, failure.signature(), uses_malloc),
+                    std::move(outcome)};
+  };
+  if (finding.kind == Kind::hang || interrupted()) return test(false, "");
+  if (finding.topic == calls::topic::kept) return test(false, "a test has one request, so it may pass");
 
-Row save_test(const Extension& extension, const Failure& failure, const fs::path& draft,
-              const fs::path& home) {
-  write_file(draft / "program.phpt", test_for(failure));
-  const std::string saved = home / "program.phpt";
-  if (failure.finding.kind == Kind::hang || interrupted()) return {"test", saved};
-  const CallCheck check = check_for(failure.finding);
-  const fs::path script = fs::absolute(draft / "script").lexically_normal();
-  write_file(script, to_call_script(failure.prefix(), check, failure.finding.function));
-  std::string verdict = "passes in plain PHP: it takes the audit to see this";
-  if (fails(extension.plain(script, {}))) {
-    verdict = "fails in plain PHP too";
-  } else if (check != CallCheck::memory &&
-             fails(extension.plain(script, {{"USE_ZEND_ALLOC", "0"}, {"MALLOC_PERTURB_", "219"}}))) {
-    // Zend's allocator leaves a freed block as it was, which hides most dangling reads.
-    verdict = "fails in plain PHP with USE_ZEND_ALLOC=0 MALLOC_PERTURB_=219";
-  }
-  fs::remove(script);
-  return {"test", fmt::format("{} ({})", saved, verdict)};
+  const TemporaryFolder folder;
+  const fs::path script = folder.path() / "script";
+  write_file(script, to_call_script(failure.prefix(), check, finding.function));
+  if (const auto how = failure_of(extension.plain(script, {}))) return test(false, *how);
+  // Only Zend's allocator counts the memory in use.
+  const bool uses_malloc = check != CallCheck::memory;
+  const auto how =
+      uses_malloc
+          ? failure_of(extension.plain(script, {malloc_environment.begin(), malloc_environment.end()}))
+          : std::nullopt;
+  return test(uses_malloc, how.value_or("passes in plain PHP: it takes the audit to see this"));
 }
 
 std::string origin_note(const Extension& extension) {
@@ -130,7 +136,10 @@ EngineOptions with_origin(EngineOptions options, const fs::path& file) {
     if (line.ends_with('\r')) line.pop_back();
     if (line.starts_with(extension_mark)) options.extension.name = line.substr(extension_mark.size());
     if (line.starts_with(with_mark)) options.extension.with.push_back(line.substr(with_mark.size()));
-    if (line.starts_with(php_mark) && options.php.empty()) options.php = line.substr(php_mark.size());
+    // A file that someone sent must not get to name just any program.
+    const bool names_php =
+        line.starts_with(php_mark) && fs::path(line).filename().string().starts_with("php-config");
+    if (names_php && options.php.empty()) options.php = line.substr(php_mark.size());
   }
   return options;
 }

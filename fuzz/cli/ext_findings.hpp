@@ -10,10 +10,11 @@ namespace zvfuzz {
 // Empty without debug information.
 std::vector<Row> source_rows(const Extension& extension, const Finding& finding);
 
-std::string test_for(const Failure& failure);
-// Writes the test into `draft`, which will be `home`, and tries it in plain PHP.
-Row save_test(const Extension& extension, const Failure& failure, const fs::path& draft,
-              const fs::path& home);
+struct CallTest {
+  std::string phpt;
+  std::string outcome;  // of a trial without the audit; empty if there was none
+};
+CallTest test_for(const Extension& extension, const Failure& failure);
 
 // Comments for the end of a saved program, which name the extension and its PHP.
 std::string origin_note(const Extension& extension);

@@ -7,7 +7,7 @@
 #include <sstream>
 
 #include "fuzz/cli/console.hpp"
-#include "fuzz/targets/totals.hpp"
+#include "fuzz/program/parser.hpp"
 
 namespace zvfuzz {
 namespace {
@@ -15,6 +15,8 @@ namespace {
 constexpr auto host_sources = std::to_array<std::string_view>({
     "fuzz/php/audit/argument_audit.cpp",
     "fuzz/php/audit/auditor.cpp",
+    "fuzz/php/audit/borrows.cpp",
+    "fuzz/php/audit/call_shapes.cpp",
     "fuzz/php/audit/call_watch.cpp",
     "fuzz/php/audit/holder_audit.cpp",
     "fuzz/php/audit/host.cpp",
@@ -79,6 +81,7 @@ Extension::Extension(const EngineOptions& chosen)
   }
   list_callees();
   choose_callees();
+  check_dictionary();
 }
 
 Command Extension::php_command(bool has_preload) const {
@@ -123,11 +126,10 @@ Command Extension::hosted(const Command& target) const {
       symbolizer != command.environment.end()) {
     symbolizer->second = command.readable.emplace_back(fs::canonical(find_program(symbolizer->second)));
   }
-  if (!rows_.empty())
+  if (!table_.rows.empty())
     command.environment[calls::table_variable] = command.writable.emplace_back(files_.path() / table_file);
-  if (!options.extension.dictionary.empty() && target.environment.contains(totals_variable)) {
-    command.arguments.push_back("-dict=" +
-                                command.readable.emplace_back(files_.path() / dictionary_file).string());
+  if (!dictionary_.empty()) {
+    command.arguments.push_back("-dict=" + command.readable.emplace_back(dictionary_).string());
   }
   return confined(command);
 }
@@ -146,7 +148,21 @@ Command Extension::plain(const fs::path& script,
 void Extension::copy_dictionary() {
   if (options.extension.dictionary.empty()) return;
   const std::string text = read_file(options.extension.dictionary);
-  write_file(files_.path() / dictionary_file, text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0));
+  const std::string_view words = std::string_view(text).substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+  // It would refuse an empty file.
+  if (!words.empty()) write_file(dictionary_ = files_.path() / dictionary_file, words);
+}
+
+// Only libFuzzer can say, and its complaint names neither the file nor the format.
+void Extension::check_dictionary() const {
+  if (dictionary_.empty()) return;
+  const std::string output = run_to_end(hosted({.program = {}, .arguments = {"-runs=0"}})).output;
+  constexpr std::string_view complaint = "ParseDictionaryFile: error in line ";
+  const std::size_t at = output.find(complaint);
+  if (at == std::string::npos) return;
+  throw InputError(
+      fmt::format("{}:{}", options.extension.dictionary, std::stoul(output.substr(at + complaint.size()))),
+      R"(expected one word in double quotes, such as "key" or "\x00\x01")");
 }
 
 void Extension::list_callees() {
@@ -173,38 +189,39 @@ void Extension::choose_callees() {
       throw std::runtime_error(fmt::format("{} has no function, class or method '{}'", binary.name, pattern));
     }
   }
-  rows_ = calls::map_call_table(files_.path() / table_file, titles_.size());
+  table_ = calls::CallTable::map(files_.path() / table_file, titles_.size());
   for (std::size_t index = 0; index < titles_.size(); ++index) {
     const auto names_it = [&](const std::string& pattern) { return matches(pattern, titles_[index]); };
     if (std::ranges::any_of(choice.skip, names_it)) continue;
-    rows_[index].is_chosen = choice.only.empty() || std::ranges::any_of(choice.only, names_it);
-    rows_[index].is_allowed = rows_[index].is_chosen;
+    table_.rows[index].is_chosen = choice.only.empty() || std::ranges::any_of(choice.only, names_it);
+    table_.rows[index].is_allowed = table_.rows[index].is_chosen;
   }
   // A chosen method needs its class's constructor or, if that has none, any.
   for (std::size_t index = 0; index < titles_.size(); ++index) {
     const std::size_t scope = titles_[index].find("::");
-    if (!rows_[index].is_chosen || scope == std::string::npos) continue;
+    if (!table_.rows[index].is_chosen || scope == std::string::npos) continue;
     const std::string own = titles_[index].substr(0, scope) + "::__construct";
     const bool has_own = std::ranges::count(titles_, own) > 0;
     for (std::size_t other = 0; other < titles_.size(); ++other) {
       const auto names_it = [&](const std::string& pattern) { return matches(pattern, titles_[other]); };
       const bool is_needed = has_own ? titles_[other] == own : titles_[other].ends_with("::__construct");
-      if (is_needed && std::ranges::none_of(choice.skip, names_it)) rows_[other].is_allowed = true;
+      if (is_needed && std::ranges::none_of(choice.skip, names_it)) table_.rows[other].is_allowed = true;
     }
   }
-  if (std::ranges::none_of(rows_, &calls::CallRow::is_chosen))
+  if (std::ranges::none_of(table_.rows, &calls::CallRow::is_chosen))
     throw std::runtime_error("--only and --skip leave nothing to call");
 }
 
 void Extension::take_in(const Finding& finding) {
   const auto title = std::ranges::find(titles_, finding.function);
-  if (title != titles_.end()) rows_[static_cast<std::size_t>(title - titles_.begin())].take_in(finding);
+  if (title != titles_.end())
+    table_.take_in(table_.rows[static_cast<std::size_t>(title - titles_.begin())], finding);
 }
 
 void Extension::add_to(RunSummary& summary) const {
   for (TargetResult& target : summary.targets) target.name = binary.name;
   for (std::size_t index = 0; index < titles_.size(); ++index) {
-    const calls::CallRow& row = rows_[index];
+    const calls::CallRow& row = table_.rows[index];
     if (row.is_chosen || row.calls > 0)
       summary.functions.push_back({titles_[index], row.calls, row.parsed, row.cut_short});
   }

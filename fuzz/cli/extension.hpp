@@ -41,12 +41,14 @@ class Extension {
   void list_callees();
   void choose_callees();
   void copy_dictionary();
+  void check_dictionary() const;
 
   TemporaryFolder files_;
+  fs::path dictionary_;              // a copy, or empty
   fs::path host_;                    // the folder of the launcher
   std::vector<fs::path> libraries_;  // in the order that they are loaded
   std::vector<std::string> titles_;
-  std::span<calls::CallRow> rows_;
+  calls::CallTable table_;
 };
 
 Engine extension_engine(const EngineOptions& options);

@@ -19,6 +19,7 @@ namespace {
 constexpr const char* program_file = "program.php";
 constexpr const char* input_file = "input";
 constexpr const char* original_file = "original";
+constexpr const char* test_file = "program.phpt";
 constexpr const char* report_file = "report.txt";
 constexpr const char* sanitizer_file = "sanitizer.txt";
 
@@ -109,7 +110,9 @@ bool Findings::needs_shrinking(const Failure& failure) {
   const std::scoped_lock lock(mutex_);
   if (ignore_list_.contains(signature)) return count(signature);
   Lookalikes& lookalikes = lookalikes_[signature];
-  const bool may_hide_another = std::has_single_bit(++lookalikes.count) && failure.finding.known.empty();
+  // A known difference's name, or an extension's function, already tells faults apart.
+  const bool is_named = !failure.finding.known.empty() || !failure.finding.function.empty();
+  const bool may_hide_another = std::has_single_bit(++lookalikes.count) && !is_named;
   if (may_hide_another || lookalikes.shrunk_signature.empty()) return true;
   ++counts_[lookalikes.shrunk_signature];
   return false;
@@ -190,7 +193,10 @@ std::string Findings::write_folder(const Evidence& evidence, const fs::path& dra
     rows.push_back({"note", "it passes when replayed alone, so an earlier input may have done the damage"});
   } else if (extension != nullptr) {
     rows = source_rows(*extension, failure.finding);
-    rows.push_back(save_test(*extension, failure, draft, home));
+    const CallTest test = test_for(*extension, failure);
+    write_file(draft / test_file, test.phpt);
+    rows.push_back(
+        {"test", (home / test_file).string() + (test.outcome.empty() ? "" : " (" + test.outcome + ")")});
   } else if (engine_.confirm) {
     rows.push_back({"php", engine_.confirm(failure.program, draft)});
   }

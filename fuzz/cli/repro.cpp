@@ -272,10 +272,11 @@ Status show_file(const std::string& file, const std::string& format) {
   } else if (const EngineOptions origin = with_origin({}, file);
              format == "phpt" && !origin.extension.name.empty()) {
     // What the test checks depends on what goes wrong.
+    const Engine engine = choose_engine(origin);
     const std::optional<Failure> failure =
-        as_failure(input.program(), Replay(choose_engine(origin)).diagnose(input.program()));
+        as_failure(input.program(), Replay(engine).diagnose(input.program()));
     if (!failure) throw std::runtime_error(file + " passes, so there is no mistake for a test to look for");
-    put(test_for(*failure));
+    put(test_for(*engine.extension, *failure).phpt);
   } else {
     refuse_unknown_calls(input);
     put((format == "phpt" ? to_phpt : to_gtest)(input.program(), title_of(file)));

@@ -48,7 +48,7 @@ function zv_pointers($array, $depth)
 // New values take the place of any that were freed too early.
 function zv_reuse_memory()
 {
-    for ($size = 0; $size < 1000; $size++) $fillers[] = [str_repeat('#', $size % 250), new stdClass];
+    for ($size = 0; $size < 1000; $size++) $fillers[] = [strrev(str_repeat('#', $size % 250)), new stdClass];
     return $fillers;
 }
 
@@ -56,6 +56,12 @@ function zv_check_state($before, $after)
 {
     if ($before[0] !== $after[0]) zv_fail('a variable has changed.');
     elseif (min(array_map(fn($old, $new) => $new - $old, $before[1], $after[1]) ?: [0]) < 0) zv_fail('a refcount has fallen.');
+}
+
+// The test's environment has malloc fill freed memory with this byte.
+function zv_check_unfreed($result)
+{
+    if (preg_match('/\xDB|-2604246222170760229/', print_r($result, true))) zv_fail('the result comes from freed memory.');
 }
 
 function zv_check_type($result, $name)

@@ -75,13 +75,14 @@ std::string body(const Program& program, CallCheck check, std::string_view funct
     printer.line(last);
     printer.text +=
         fmt::format("    $zv_fillers = zv_reuse_memory();\n    zv_check_state($zv_before, {});\n", state);
-  } else if (check == CallCheck::return_type) {
+  } else if (check == CallCheck::return_type || (check == CallCheck::unfreed && last.op == Op::call)) {
     last.store = Store::assign;
     last.target = {.name = "zv_result"};
     printer.line(last);
-    printer.text += fmt::format(
-        "    if (array_key_exists('zv_result', get_defined_vars())) zv_check_type($zv_result, {});\n",
-        quote(function));
+    printer.text += "    if (array_key_exists('zv_result', get_defined_vars())) ";
+    printer.text += check == CallCheck::unfreed
+                        ? "zv_check_unfreed($zv_result);\n"
+                        : fmt::format("zv_check_type($zv_result, {});\n", quote(function));
   } else {
     printer.line(last);
   }
@@ -102,13 +103,17 @@ std::string to_call_script(const Program& program, CallCheck check, std::string_
 }
 
 std::string to_call_phpt(const Program& program, CallCheck check, std::string_view function,
-                         std::string_view title) {
+                         std::string_view title, bool uses_malloc) {
   const std::size_t scope = function.find("::");
-  return fmt::format(
-      "--TEST--\n{}\n--SKIPIF--\n<?php if (!{}_exists({})) die('skip the extension is not loaded'); ?>\n"
-      "--INI--\nhard_timeout=1\n--FILE--\n{}?>\n--EXPECTF--\n%A{}",
-      title, scope == std::string_view::npos ? "function" : "class", quote(function.substr(0, scope)),
-      to_call_script(program, check, function), call_test_output);
+  std::string text = fmt::format(
+      "--TEST--\n{}\n--SKIPIF--\n<?php if (!{}_exists({})) die('skip the extension is not loaded'); ?>\n",
+      title, scope == std::string_view::npos ? "function" : "class", quote(function.substr(0, scope)));
+  if (uses_malloc) {
+    text += "--ENV--\n";
+    for (const auto& [name, value] : malloc_environment) text += fmt::format("{}={}\n", name, value);
+  }
+  return text + fmt::format("--INI--\nhard_timeout=1\n--FILE--\n{}?>\n--EXPECTF--\n%A{}",
+                            to_call_script(program, check, function), call_test_output);
 }
 
 }  // namespace zvfuzz

@@ -2,8 +2,10 @@
 // found.
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "fuzz/program/program.hpp"
 
@@ -15,15 +17,20 @@ enum class CallCheck : std::uint8_t {
   process_memory,  // nor does the process
   variables,       // the last statement changes no other variable, and lowers no refcount
   return_type,     // of the last statement, which calls the function named
+  unfreed,         // the last statement's result holds nothing from freed memory
 };
 
 // What the script prints last if all is well.
 inline constexpr std::string_view call_test_output = "Done.\n";
 
+// Zend's allocator leaves a freed block as it was, which hides most dangling reads. With these, it is filled.
+inline constexpr std::array<std::pair<const char*, const char*>, 2> malloc_environment{
+    {{"USE_ZEND_ALLOC", "0"}, {"GLIBC_TUNABLES", "glibc.malloc.tcache_count=0:glibc.malloc.perturb=219"}}};
+
 // A script for plain PHP.
 std::string to_call_script(const Program& program, CallCheck check, std::string_view function);
 // The same for run-tests.php, which skips it if the function is missing.
 std::string to_call_phpt(const Program& program, CallCheck check, std::string_view function,
-                         std::string_view title);
+                         std::string_view title, bool uses_malloc);
 
 }  // namespace zvfuzz

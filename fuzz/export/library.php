@@ -33,7 +33,7 @@ function zv_unset_globals()
 // PHP interns literals, and then counts no holders of them.
 function zv_fresh($literal)
 {
-    return is_string($literal) ? str_repeat($literal, 1) : $literal;
+    return is_string($literal) ? strrev(strrev($literal)) : $literal;
 }
 
 function zv_take(&$variable)

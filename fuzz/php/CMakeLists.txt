@@ -15,6 +15,7 @@ add_library(zvfuzz_php_host SHARED
   calls/image.cpp
   calls/malloc_watch.cpp
   calls/origins.cpp
+  calls/pointer_census.cpp
   calls/scalars.cpp
   driver.cpp
   preload.cpp

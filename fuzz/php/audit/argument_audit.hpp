@@ -23,6 +23,9 @@ class ArgumentAudit {
   [[nodiscard]] std::span<const Pin> pins() const { return pins_; }
   // Whether the arguments were too many values to follow.
   [[nodiscard]] bool are_large() const { return watched_.size() >= max_watched; }
+  [[nodiscard]] bool has_part(std::uintptr_t block) const {
+    return std::ranges::count(watched_, reinterpret_cast<zend_refcounted*>(block), &Watched::counted) > 0;
+  }
   // Whether the block is part of an argument, and has fewer counts than before the call.
   [[nodiscard]] bool has_lost_counts(const zend_refcounted* counted) const;
   // Describes each block that has more counts than before, in case one is never released.

@@ -14,25 +14,29 @@ constexpr std::size_t persistent_leak_runs = 4;
 
 Witness* current_witness = nullptr;
 
+std::string subject_of(const Callee& callee) { return callee.title + (callee.is_operators() ? "" : "()"); }
+
 }  // namespace
 
-Auditor::Auditor(Reflection& reflection, Requests& requests, std::span<CallRow> rows,
+Auditor::Auditor(Reflection& reflection, Requests& requests, CallTable table,
                  std::span<std::uint8_t> features)
-    : reflection_(reflection), requests_(requests), calls_(reflection, requests, rows, features) {
+    : reflection_(reflection), requests_(requests), calls_(reflection, requests, table, features) {
   requests.saw_large_number = &may_be_slow;
   current_witness = this;
   malloc_watch::install([] { current_witness->give_up(); });
 }
 
 void Auditor::watch_heap(HeapWatcher* watcher) {
-  Origins* origins = watcher == nullptr ? nullptr : &origins_.emplace(*watcher);
+  Origins* origins = watcher == nullptr ? nullptr : &origins_.emplace(*watcher, calls_.input.is_in_extension);
   zend::heap().watch(origins);
   malloc_watch::watch(origins);
   calls_.survivors = watcher == nullptr ? nullptr : &survivors_;
+  calls_.borrows = watcher == nullptr ? nullptr : &borrows_.emplace(reflection_.image);
 }
 
 bool Auditor::explains(const Finding& earlier, const Finding& later) const {
-  return slip_of(earlier) == no_slip || slip_of(earlier) == slip_of(later);
+  if (slip_of(earlier) == no_slip) return true;
+  return slip_of(earlier) == slip_of(later) && (!later.is_calls_own || earlier.function == later.function);
 }
 
 // Not in the constructor, as a replay runs in a fork and libFuzzer sets its handlers later.
@@ -80,21 +84,31 @@ bool Auditor::run_statements(std::span<const Statement> statements) {
   InputState& input = calls_.input;
   requests_.start_input();
   zend::heap().track(true);
+  std::size_t first_block = 0;  // of the last statement
   for (std::size_t index = 0; index < statements.size(); ++index) {
     index_ = index;
+    first_block = zend::heap().blocks().size();
     if (listener_ != nullptr) listener_->before_statement(index);
     if (!step(statements[index])) break;
   }
   input.statement = nullptr;
   if (!input.damage) {
     if (listener_ != nullptr) listener_->before_audit();
-    tear_down(false);
+    // A constructor that is known to leak must not hide a method that does.
+    const bool is_new_suspect =
+        input.statement_calls && (calls_.row(*input.culprit).known_slips & leaks) == 0;
+    if (is_new_suspect && (origins_ || input.has_known_leak) && !requests_.has_failed) {
+      survivors_.note_dropped(first_block, reflection_.image);
+    }
+    // What the end of the request finds wrong belongs to this program, so a replay always gets there.
+    tear_down(origins_.has_value());
   }
   return !input.damage && !input.is_refused && !result_.over_budget_at;
 }
 
 bool Auditor::step(const Statement& statement) {
   InputState& input = calls_.input;
+  input.statement_calls = false;
   if (!Requests::supports(statement)) {
     ++result_.skipped;
     return true;
@@ -122,6 +136,7 @@ void Auditor::tear_down(bool must_end_request) {
   } else {
     zend::heap().verify();
   }
+  calls_.note_leftovers(zend::heap().live_count() > 0 || malloc_watch::count() > 0);
   if (must_end_request || requests_.has_failed || requests_.is_stale() || zend::heap().live_count() > 0) {
     end_request();
   }
@@ -137,16 +152,13 @@ void Auditor::end_request() {
   ++progress;
   requests_.end();
   if (is_judged) zend::heap().verify();
-  if (is_judged && !requests_.has_failed && !input.has_known_leak && !leak_ &&
-      zend::heap().live_count() > 0) {
+  const bool is_new = survivors_.has_dropped() || (!input.has_known_leak && !leak_);
+  if (is_judged && !requests_.has_failed && is_new && zend::heap().live_count() > 0) {
     is_running = false;
     leak_ = complete(survivors_.explain(reflection_.image));
     is_running = true;
   }
-  // As Zend's allocator would. The list does not move, since freeing adds nothing to it.
-  for (const zend::TrackedHeap::Block& block : zend::heap().blocks()) {
-    if (block.live) zend::heap().free(block.address);
-  }
+  zend::heap().free_all();
   requests_.begin();
 }
 
@@ -162,7 +174,7 @@ void Auditor::look_for_persistent_leak(std::span<const Statement> statements) {
   }
   tear_down(true);
   is_running = false;
-  const std::vector<const void*> lost = malloc_watch::unreachable();
+  const std::vector<const void*> lost = malloc_watch::unreachable(reflection_.image);
   // The newest may still be pointed to.
   if (lost.size() + 1 < persistent_leak_runs) {
     // A store that is meant to grow would have each input pay for reading the heap.
@@ -176,12 +188,28 @@ void Auditor::look_for_persistent_leak(std::span<const Statement> statements) {
 }
 
 Finding Auditor::complete(Finding finding) const {
-  const Callee& culprit = *calls_.input.culprit;
-  finding.function = culprit.title;
-  finding.message = culprit.title + (culprit.is_operators() ? " " : "() ") + finding.message;
+  const InputState& input = calls_.input;
+  const bool is_dangling = finding.kind == Kind::use_after_free || finding.kind == Kind::double_free ||
+                           (finding.kind == Kind::refcount && slip_of(finding) == no_slip);
+  const Borrows::Borrow* borrow =
+      borrows_ && is_dangling && !input.is_argument_damaged ? borrows_->find(finding.block) : nullptr;
+  if (borrow == nullptr) return blame(*input.culprit, std::move(finding));
+
+  const bool is_read = finding.kind == Kind::use_after_free && input.is_in_extension;
+  finding.kind = is_read ? Kind::use_after_free : Kind::refcount;
+  finding.topic = topic::borrowed;
+  finding.message =
+      "keeps a pointer to " + borrow->what + " without an addref, so " +
+      (is_read ? subject_of(*input.culprit) + " uses it after it was freed" : "it is freed too early");
+  return blame(*borrow->callee, std::move(finding));
+}
+
+Finding Auditor::blame(const Callee& callee, Finding finding) const {
+  finding.function = callee.title;
+  finding.message = subject_of(callee) + " " + finding.message;
   finding.statement = index_;
   if (origins_) origins_->add_sites(finding.block, reflection_.image, finding.sites);
-  reflection_.image.add_sites("function", {&culprit.code, 1}, finding.sites);
+  reflection_.image.add_sites("function", {&callee.code, 1}, finding.sites);
   return finding;
 }
 
@@ -196,7 +224,7 @@ void Auditor::dying_of(const Death& death) {
   reflection_.image.add_sites("at", death.stack, finding.sites);
   finding = complete(std::move(finding));
   // The other jobs would each wait for it too.
-  if (finding.kind == Kind::hang) calls_.row(*input.culprit).take_in(finding);
+  if (finding.kind == Kind::hang) calls_.take_in(finding);
   if (listener_ != nullptr) listener_->dying_of(finding);
 }
 

@@ -11,9 +11,8 @@ namespace zvfuzz::calls {
 
 class Auditor final : public Checker, private Witness {
  public:
-  // At most one. `rows` has one for each callee, and `features` is for libFuzzer.
-  Auditor(Reflection& reflection, Requests& requests, std::span<CallRow> rows,
-          std::span<std::uint8_t> features);
+  // At most one. `features` is for libFuzzer.
+  Auditor(Reflection& reflection, Requests& requests, CallTable table, std::span<std::uint8_t> features);
 
   RunResult run(std::span<const Statement> statements, RunListener* listener) override;
   void watch_heap(HeapWatcher* watcher) override;
@@ -32,6 +31,7 @@ class Auditor final : public Checker, private Witness {
   bool survives(Body body);
   // Names the function, the statement and the places in the source.
   [[nodiscard]] Finding complete(Finding finding) const;
+  [[nodiscard]] Finding blame(const Callee& callee, Finding finding) const;
 
   void dying_of(const Death& death) override;
   [[noreturn]] void give_up() override;
@@ -41,7 +41,9 @@ class Auditor final : public Checker, private Witness {
   Requests& requests_;
   CallWatch calls_;
   Survivors survivors_;
-  std::optional<Origins> origins_;  // only in a replay
+  // These two only in a replay.
+  std::optional<Origins> origins_;
+  std::optional<Borrows> borrows_;
   History history_;
   bool is_prepared_ = false;
 

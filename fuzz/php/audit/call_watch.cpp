@@ -14,6 +14,8 @@ CallWatch* watch = nullptr;
 
 // A callee that has cost this many processes by being slow gets no more large numbers.
 constexpr std::uint32_t max_restarts = 2;
+// A call that allocates this much takes as long as hundreds of others.
+constexpr std::size_t heavy_bytes = std::size_t{256} << 10;
 
 bool is_type_error(const zend_object* exception) {
   return exception != nullptr && instanceof_function(exception->ce, zend_ce_type_error);
@@ -38,14 +40,21 @@ const zend_class_entry* class_in(const Place& place) {
 
 }  // namespace
 
-CallWatch::CallWatch(Reflection& reflection, Requests& requests, std::span<CallRow> rows,
+CallWatch::CallWatch(Reflection& reflection, Requests& requests, CallTable table,
                      std::span<std::uint8_t> features)
-    : reflection_(reflection), requests_(requests), rows_(rows), features_(features) {
+    : reflection_(reflection), requests_(requests), table_(table), features_(features) {
   watch = this;
   zend_execute_internal = on_call;
 }
 
+void CallWatch::take_in(const Finding& finding) { table_.take_in(row(*input.culprit), finding); }
+
+void CallWatch::note_leftovers(bool has_leftovers) {
+  for (const std::size_t number : input.callees) table_.rows[number].note_input(has_leftovers);
+}
+
 void CallWatch::start_input() {
+  table_.inputs->fetch_add(1, std::memory_order_relaxed);
   std::vector<std::size_t> callees = std::move(input.callees);
   callees.clear();
   input = {.callees = std::move(callees)};
@@ -75,28 +84,38 @@ Callee* CallWatch::callee_for(const Statement& statement) {
 bool CallWatch::run(const Statement& statement) {
   input.statement = &statement;
   has_left_ = false;
+  if (borrows != nullptr && !holders_.between_calls()) borrows->note(holders_, nullptr);
   Callee* callee = callee_for(statement);
   if (callee != nullptr && !enter(*callee)) return false;
   const bool done = requests_.run(statement);
   if (callee != nullptr && !has_left_) {
     leave(*callee, done, static_cast<std::uint64_t>(statement.op) << 1 | (done ? 1 : 0));
-    check_variables();
+    check_variables(callee);
   }
   return done;
 }
 
-void CallWatch::check_variables() {
-  if (!input.damage && !requests_.has_failed && input.culprit != nullptr)
-    input.damage = holders_.between_calls();
+void CallWatch::check_variables(const Callee* callee) {
+  if (input.damage || requests_.has_failed || input.culprit == nullptr) return;
+  input.damage = holders_.between_calls();
+  if (!input.damage && borrows != nullptr) borrows->note(holders_, callee);
+}
+
+// The more often a callee has been costly, the more seldom it gets the chance, so that the others get their
+// time.
+bool CallWatch::affords_large_numbers(const CallRow& shared) {
+  const std::uint64_t one_in = std::min<std::uint64_t>(shared.heavy_calls + shared.cut_short, 256) + 1;
+  return borrows != nullptr || (shared.restarts < max_restarts && ++large_inputs_ % one_in == 0);
 }
 
 bool CallWatch::enter(Callee& callee) {
   CallRow& shared = row(callee);
-  input.is_refused =
-      !shared.may_be_called() || (shared.restarts >= max_restarts && *requests_.saw_large_number);
+  input.is_refused = !table_.may_repeat(shared, callee.kind == CallKind::construct) ||
+                     (*requests_.saw_large_number && !affords_large_numbers(shared));
   if (input.is_refused) return false;
   input.culprit = &callee;
-  input.is_in_extension = true;
+  input.is_in_extension = input.statement_calls = true;
+  spent_before_ = requests_.spent_bytes();
   input.has_known_leak |= (shared.known_slips & leaks) != 0;
   ++input.calls;
   shared.calls.fetch_add(1, std::memory_order_relaxed);
@@ -108,8 +127,9 @@ void CallWatch::leave(const Callee& callee, bool is_parsed, std::uint64_t featur
   has_left_ = true;
   input.is_in_extension = false;
   features_[((feature << 16 | number) * 0x9e3779b97f4a7c15 >> 32) % features_.size()] = 1;
+  if (requests_.spent_bytes() - spent_before_ > heavy_bytes) ++table_.rows[number].heavy_calls;
   if (!is_parsed) return;
-  rows_[number].parsed.fetch_add(1, std::memory_order_relaxed);
+  table_.rows[number].parsed.fetch_add(1, std::memory_order_relaxed);
   if (std::ranges::count(input.callees, number) == 0) input.callees.push_back(number);
 }
 
@@ -151,11 +171,13 @@ void CallWatch::audit(Callee& callee, zend_execute_data* call, zval* result) {
   malloc_watch::follow(false);
   if (requests_.has_failed) zend_bailout();
 
-  input.damage = holders_.after_call(call, callee, arguments_, result);
+  input.damage = holders_.after_call(call, callee, arguments_, result, borrows != nullptr);
   if (!input.damage) input.damage = arguments_.check();
+  input.is_argument_damaged = input.damage && arguments_.has_part(input.damage->block);
   // The VM would go on to release what is miscounted, and bury this finding under a crash.
   if (input.damage) zend_bailout();
   if (survivors != nullptr) arguments_.name_retained(survivors->arguments);
+  if (borrows != nullptr) borrows->note(holders_, &callee);
   arguments_.release_pins();
   show_to_collector(result);
 

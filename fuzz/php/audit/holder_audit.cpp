@@ -16,7 +16,8 @@ void HolderAudit::start(const Callee* callee) {
 }
 
 std::optional<Finding> HolderAudit::after_call(zend_execute_data* call, const Callee& callee,
-                                               const ArgumentAudit& arguments, zval* result) {
+                                               const ArgumentAudit& arguments, zval* result,
+                                               bool with_variables) {
   start(&callee);
   for (std::uint32_t index = 0; index < ZEND_CALL_NUM_ARGS(call); ++index) {
     hold(ZEND_CALL_ARG(call, index + 1), {.kind = Link::Kind::argument, .number = index});
@@ -28,7 +29,7 @@ std::optional<Finding> HolderAudit::after_call(zend_execute_data* call, const Ca
   open_reached();
   for (ArgumentAudit::Pin pin : arguments.pins())
     hold(&pin.value, {.kind = Link::Kind::argument, .number = pin.argument});
-  hold_variables();
+  with_variables ? hold_variables() : open_reached();
   is_in_result_ = true;
   hold(result, {Link::Kind::result});
   open_reached();
@@ -79,14 +80,16 @@ void HolderAudit::hold(zend_refcounted* counted, std::uint8_t type, const Link& 
   const zend::TrackedHeap::Block* block = zend::heap().find(block_of(counted));
   if (block == nullptr) return;
   const auto number = static_cast<std::uint32_t>(block - zend::heap().blocks().data());
+  const std::uint32_t heap_counts = link.kind >= Link::Kind::element ? counts : 0;
   std::uint32_t& index = indices_[number];
   if (index < reached_.size() && reached_[index].block == number) {
     reached_[index].holders += counts;
+    reached_[index].heap_holders += heap_counts;
     reached_[index].is_in_result |= is_in_result_;
     return;
   }
   index = static_cast<std::uint32_t>(reached_.size());
-  reached_.push_back({counted, type, counts, number, is_in_result_});
+  reached_.push_back({counted, type, counts, heap_counts, number, is_in_result_});
   trail_.push_back(link);
   if (type != IS_STRING) return;
   const auto* string = reinterpret_cast<const zend_string*>(counted);

@@ -8,21 +8,28 @@ namespace zvfuzz::calls {
 
 class HolderAudit {
  public:
-  // From the variables and a call that has just returned.
-  std::optional<Finding> after_call(zend_execute_data* call, const Callee& callee,
-                                    const ArgumentAudit& arguments, zval* result);
-  // From the variables alone.
-  std::optional<Finding> between_calls();
-
- private:
   struct Reached {
     zend_refcounted* counted;
     std::uint8_t type;
     std::uint32_t holders;
-    std::uint32_t block;  // its index in the heap
+    std::uint32_t heap_holders;  // of those, the ones in other blocks
+    std::uint32_t block;         // its index in the heap
     bool is_in_result;
   };
 
+  // From a call that has just returned. Without the variables it is faster, and may see a fault only later.
+  std::optional<Finding> after_call(zend_execute_data* call, const Callee& callee,
+                                    const ArgumentAudit& arguments, zval* result, bool with_variables);
+  // From the variables alone.
+  std::optional<Finding> between_calls();
+
+  // By the last walk.
+  [[nodiscard]] std::span<const Reached> reached() const { return reached_; }
+  [[nodiscard]] std::string description(const Reached& each) const {
+    return describe(each.type, path_of(trail_, static_cast<std::size_t>(&each - reached_.data()), callee_));
+  }
+
+ private:
   void start(const Callee* callee);
   void hold_variables();
   void hold(zval* value, const Link& link, std::uint32_t counts = 1);

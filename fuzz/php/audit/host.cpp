@@ -18,13 +18,14 @@ namespace {
   std::_Exit(0);
 }
 
-std::span<CallRow> call_rows(std::size_t count) {
-  const std::span<CallRow> shared = map_call_table(std::getenv(table_variable), count);
+CallTable call_table(std::size_t size) {
+  const CallTable shared = CallTable::map(std::getenv(table_variable), size);
   if (std::getenv(worker_variable) == nullptr) return shared;
   // A replay must show what is known, and counts for nothing.
-  const std::span rows(new CallRow[count](), count);
-  for (std::size_t index = 0; index < count; ++index) rows[index].is_allowed = shared[index].is_allowed;
-  return rows;
+  const CallTable own{new std::atomic<std::uint64_t>, {new CallRow[size](), size}};
+  for (std::size_t index = 0; index < size; ++index)
+    own.rows[index].is_allowed = shared.rows[index].is_allowed;
+  return own;
 }
 
 }  // namespace
@@ -35,9 +36,9 @@ void zvfuzz::run_host(std::vector<char*> arguments) {
   Requests requests;
   Reflection reflection(std::getenv(extension_variable));
   if (std::getenv(list_variable) != nullptr) list(reflection.catalogue);
-  const std::span<CallRow> rows = call_rows(reflection.catalogue.callees.size());
+  const CallTable table = call_table(reflection.catalogue.callees.size());
   FuzzSetup setup = fuzz_setup();
-  setup.mutate = CallMutator(reflection.catalogue, rows, setup.mutate_bytes);
-  auto auditor = std::make_unique<Auditor>(reflection, requests, rows, setup.state_counters);
+  setup.mutate = CallMutator(reflection.catalogue, table, setup.mutate_bytes);
+  auto auditor = std::make_unique<Auditor>(reflection, requests, table, setup.state_counters);
   drive(std::move(auditor), std::move(setup), std::move(arguments));
 }

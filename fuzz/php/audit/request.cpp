@@ -1,11 +1,8 @@
 // Many inputs share a request, as starting one costs as much as a hundred calls.
 #include "fuzz/php/audit/request.hpp"
 
-#include <cmath>
-
 #include "fuzz/export/library.hpp"
 #include "fuzz/php/calls/malloc_watch.hpp"
-#include "fuzz/program/names.hpp"
 
 namespace zvfuzz::calls {
 namespace {
@@ -27,19 +24,6 @@ auto unfollowed(Body body) {
     ~Restore() { malloc_watch::follow(earlier); }
   } const restore;
   return body();
-}
-
-// A loop that long is slow by request, and no hang.
-bool is_large(const Scalar& scalar) {
-  constexpr double large = 1 << 16;
-  if (scalar.kind == Scalar::Kind::integer) return std::abs(static_cast<double>(scalar.integer)) >= large;
-  if (scalar.kind == Scalar::Kind::real) return !(std::abs(scalar.real) < large);
-  std::size_t digits = 0;
-  for (const char letter : scalar.text) {
-    digits = is_digit(letter) ? digits + 1 : (letter == 'e' || letter == 'E') && digits > 0 ? 4 : 0;
-    if (digits >= 5) return true;
-  }
-  return false;
 }
 
 // The shutdown frees objects newest first, once the extensions and the engine have let go of theirs. As the
@@ -101,15 +85,15 @@ void Requests::start_input() {
 }
 
 bool Requests::run(const Statement& statement) {
-  literals_.clear();
   zend_op_array* code = nullptr;
   try {
-    code = shapes_.code_for(statement, false, literals_);
+    code = shapes_.code_for(statement);
   } catch (const std::runtime_error&) {
     has_failed = true;
     return false;
   }
   code_ = code;
+  if (shapes_.has_large_number()) *saw_large_number = true;
   is_budgeted_ = true;
   const bool done = zend::run(code, &EG(symbol_table), nullptr);
   is_budgeted_ = false;
@@ -135,7 +119,8 @@ void Requests::end() {
 }
 
 void Requests::begin() {
-  static const std::string fixtures = argument_fixtures();
+  // The first stream makes a context that lasts, and would look like a leftover of that input.
+  static const std::string fixtures = argument_fixtures() + "zv_stream('');";
   zend::start_request();
   ++number_;
   inputs_ = 0;
@@ -143,7 +128,7 @@ void Requests::begin() {
   has_failed = false;
   // Otherwise the compiler turns some calls into opcodes.
   CG(compiler_options) |= ZEND_COMPILE_NO_BUILTINS;
-  // These would be made on first use, and look like leftovers of that input.
+  // These too would be made on first use.
   zend_hash_extend(&EG(symbol_table), 64, false);
   if ((HT_FLAGS(&EG(regular_list)) & HASH_FLAG_UNINITIALIZED) != 0)
     zend_hash_real_init_mixed(&EG(regular_list));
@@ -154,14 +139,6 @@ void Requests::begin() {
 
 bool Requests::is_stale() const {
   return inputs_ > max_inputs || shapes_.size() > max_shapes || interned_bytes > budget_bytes;
-}
-
-const Scalar& Requests::literal(std::size_t number) {
-  // A program can call zv_literal by name.
-  static constexpr Scalar none{};
-  const Scalar& scalar = number < literals_.size() ? *literals_[number] : none;
-  if (is_large(scalar)) *saw_large_number = true;
-  return scalar;
 }
 
 void Requests::got_result(const zval* result) { show_to_collector(result); }

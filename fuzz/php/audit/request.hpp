@@ -3,8 +3,8 @@
 
 #include <atomic>
 
+#include "fuzz/php/audit/call_shapes.hpp"
 #include "fuzz/subjects/zend/functions.hpp"
-#include "fuzz/subjects/zend/shapes.hpp"
 
 namespace zvfuzz::calls {
 
@@ -30,6 +30,8 @@ class Requests final : private zend::Session {
   // Whether it holds so much that it had better end.
   [[nodiscard]] bool is_stale() const;
   [[nodiscard]] std::uint64_t number() const { return number_; }
+  // Of the input's budget.
+  [[nodiscard]] std::size_t spent_bytes() const { return spent_bytes_; }
 
   std::atomic<bool>* saw_large_number = nullptr;
   // After a fatal error, PHP leaves values half made. Nothing is judged until the next request.
@@ -39,16 +41,16 @@ class Requests final : private zend::Session {
  private:
   static void charge(std::size_t bytes);
 
-  const Scalar& literal(std::size_t number) override;
+  const Scalar& literal(std::size_t number) override { return shapes_.literal(number); }
+  void build_operand(std::size_t number, zval* result) override { shapes_.build_operand(number, result); }
   void got_result(const zval* result) override;
   // The fixture that calls these is not defined here.
   void node_made(zend_object* /*node*/) override {}
   void node_takes_script(zend_object* /*node*/) override {}
   void node_destructing(zend_object* /*node*/) override {}
 
-  zend::Shapes shapes_;
+  CallShapes shapes_;
   const zend_op_array* code_ = nullptr;
-  std::vector<const Scalar*> literals_;
   Observation unused_;
   std::size_t spent_bytes_ = 0;
   bool is_budgeted_ = false;

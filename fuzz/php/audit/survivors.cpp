@@ -5,7 +5,7 @@
 
 #include "fuzz/php/audit/trail.hpp"
 #include "fuzz/php/calls/call_table.hpp"
-#include "fuzz/program/printer.hpp"
+#include "fuzz/php/calls/pointer_census.hpp"
 #include "fuzz/subjects/zend/values.hpp"
 
 namespace zvfuzz::calls {
@@ -42,7 +42,31 @@ void Survivors::note_objects(Reflection& reflection) {
   }
 }
 
+void Survivors::note_dropped(std::size_t first_block, const Image& image) {
+  const std::optional<PointerCensus> census = PointerCensus::take(zend::heap(), image);
+  if (!census) return;
+  std::set<const void*> in_variables;
+  zval* value = nullptr;
+  ZEND_HASH_FOREACH_VAL_IND(&EG(symbol_table), value) {
+    if (Z_REFCOUNTED_P(value) && !is_freed(Z_COUNTED_P(value)))
+      in_variables.insert(block_of(Z_COUNTED_P(value)));
+  }
+  ZEND_HASH_FOREACH_END();
+  for (std::size_t index = first_block; index < zend::heap().blocks().size(); ++index) {
+    const Block& block = zend::heap().blocks()[index];
+    if (!block.live || in_variables.contains(block.address)) continue;
+    if (census->pointers_into(block.address, block.size + 1) == 0) dropped_.push_back(index);
+  }
+}
+
+const Block* Survivors::dropped_block() const {
+  const auto is_live = [](std::size_t index) { return zend::heap().blocks()[index].live; };
+  const auto found = std::ranges::find_if(dropped_, is_live);
+  return found == dropped_.end() ? nullptr : &zend::heap().blocks()[*found];
+}
+
 void Survivors::clear() {
+  dropped_.clear();
   if (!arguments.empty()) arguments.clear();
   if (!objects_.empty()) objects_.clear();
 }
@@ -64,12 +88,13 @@ std::string Survivors::noun(const Block& block) const {
 Finding Survivors::explain(const Image& image) const {
   std::vector<Block> live;
   std::ranges::copy_if(zend::heap().blocks(), std::back_inserter(live), &Block::live);
-  const Block& root = root_of(live);
+  const Block& root = has_dropped() ? *dropped_block() : root_of(live);
   const auto argument = arguments.find(root.address);
   const std::string what = argument != arguments.end() ? argument->second : noun(root);
   Finding finding{.kind = Kind::leak,
                   .message = "leaks " + what,
-                  .block = reinterpret_cast<std::uintptr_t>(root.address)};
+                  .block = reinterpret_cast<std::uintptr_t>(root.address),
+                  .is_calls_own = has_dropped()};
 
   const Image::Holders holders = image.held_blocks();
   if (const auto holder = holders.find(root.address); holder != holders.end()) {

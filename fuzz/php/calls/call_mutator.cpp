@@ -18,8 +18,9 @@ class CallMutator::Rewrite {
         arena_(arena),
         random_(seed),
         scalars_(owner.catalogue_, arena, random_, owner.mutate_bytes_),
-        writer_(owner.catalogue_, owner.rows_, scalars_, arena, random_, owner.output_),
-        avoids_slips_(!random_.one_in(4)) {}
+        writer_(owner.catalogue_, owner.table_, scalars_, arena, random_, owner.output_),
+        avoids_costs_(!random_.one_in(8)),
+        keeps_bulk_(random_.one_in(3)) {}
 
   void mutate(std::span<const Statement> statements) {
     if (statements.empty() || random_.one_in(16)) return add_calls();
@@ -40,23 +41,38 @@ class CallMutator::Rewrite {
   }
 
  private:
-  // A known leak hides any other in the same input, so most inputs do without.
-  [[nodiscard]] bool is_wanted(const Callee& callee) const {
-    const CallRow& row = owner_.rows_[owner_.catalogue_.number(callee)];
-    return row.may_be_called() && !(avoids_slips_ && has_rivals() && (row.known_slips & leaks) != 0);
-  }
-  [[nodiscard]] bool has_rivals() const {
-    return std::ranges::any_of(owner_.rows_,
-                               [](const CallRow& row) { return row.is_chosen && row.known_slips == 0; });
+  // A costly callee would take most of the time, and a known leak hides others, so most inputs do without.
+  [[nodiscard]] bool is_wanted(const Callee& callee, bool is_repeated = false) const {
+    const CallTable& table = owner_.table_;
+    const CallRow& row = table.rows[owner_.catalogue_.number(callee)];
+    const bool is_constructor = callee.kind == CallKind::construct;
+    if (!table.may_repeat(row, is_repeated && is_constructor)) return false;
+    const auto is_cheap = [&](const CallRow& other) {
+      return other.is_chosen && !other.is_costly() && table.may_call(other);
+    };
+    return !avoids_costs_ || !row.is_costly() || is_constructor || std::ranges::none_of(table.rows, is_cheap);
   }
 
   void copy(std::span<const Statement> statements) {
     for (const Statement& statement : statements) {
       const Callee* callee = writer_.callee_of(statement);
-      if (callee != nullptr && !is_wanted(*callee)) continue;
+      if (callee != nullptr && !is_wanted(*callee, true)) continue;
+      // It costs as much as a hundred calls, so it must not spread through the corpus.
+      if (statement.op == Op::zv_end_request && !random_.one_in(32)) continue;
       if (callee != nullptr) latest_ = callee;
-      writer_.add(statement);
+      writer_.add(keeps_bulk_ ? statement : lightened(statement));
     }
+  }
+
+  // One large array takes as long as all the rest of an input, and is seldom what the input was kept for.
+  Statement lightened(Statement statement) {
+    constexpr std::int64_t few = 4;
+    const bool is_bulk = statement.op == Op::zv_fill || statement.op == Op::zv_nest;
+    if (!is_bulk || statement.operands[1].scalar.integer <= few) return statement;
+    const std::span<Operand> operands = arena_.copy(statement.operands);
+    operands[1].scalar.integer = random_.between(1, few);
+    statement.operands = operands;
+    return statement;
   }
 
   // Returns how many of the statements it has dealt with.
@@ -65,9 +81,10 @@ class CallMutator::Rewrite {
     const unsigned choice = random_.below(20);
     if (choice < 2 || (is_full && choice >= 10))
       return random_.any_magnitude(static_cast<std::uint32_t>(rest.size()));
-    if (const Callee* callee = writer_.callee_of(statement);
-        callee != nullptr && choice >= 10 && choice < 15) {
-      if (is_wanted(*callee)) writer_.vary(statement, *callee);
+    const Callee* callee = writer_.callee_of(statement);
+    if (callee != nullptr && !is_wanted(*callee)) return 0;
+    if (callee != nullptr && choice >= 10 && choice < 15) {
+      writer_.vary(statement, *callee);
       return 1;
     }
     if (choice < 15) {
@@ -101,7 +118,7 @@ class CallMutator::Rewrite {
     unsigned total = 0;
     const bool stays_near = latest_ != nullptr && random_.percent(60);
     for (const Callee& callee : callees) {
-      if (!owner_.rows_[owner_.catalogue_.number(callee)].is_chosen) continue;
+      if (!owner_.table_.rows[owner_.catalogue_.number(callee)].is_chosen) continue;
       const bool is_near = stays_near && callee.owner == latest_->owner &&
                            (!callee.owner.empty() || std::abs(&callee - latest_) <= 2);
       const unsigned weight = (is_near ? 64U : 1U) * (callee.is_operators() ? 3U : 1U);
@@ -145,7 +162,8 @@ class CallMutator::Rewrite {
   Random random_;
   Scalars scalars_;
   CallWriter writer_;
-  bool avoids_slips_;
+  bool avoids_costs_;
+  bool keeps_bulk_;
   const Callee* latest_ = nullptr;
 };
 

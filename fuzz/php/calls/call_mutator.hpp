@@ -9,9 +9,8 @@ namespace zvfuzz::calls {
 
 class CallMutator {
  public:
-  // `rows` has one for each callee.
-  CallMutator(const Catalogue& catalogue, std::span<const CallRow> rows, ByteMutator mutate_bytes)
-      : catalogue_(catalogue), rows_(rows), mutate_bytes_(mutate_bytes) {}
+  CallMutator(const Catalogue& catalogue, CallTable table, ByteMutator mutate_bytes)
+      : catalogue_(catalogue), table_(table), mutate_bytes_(mutate_bytes) {}
 
   // As FuzzSetup::mutate.
   void operator()(Program& program, std::span<const Statement> donor, std::uint64_t seed);
@@ -20,7 +19,7 @@ class CallMutator {
   class Rewrite;
 
   const Catalogue& catalogue_;
-  std::span<const CallRow> rows_;
+  CallTable table_;
   ByteMutator mutate_bytes_;
   std::vector<Statement> output_;
 };

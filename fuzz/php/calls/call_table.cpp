@@ -14,25 +14,26 @@ Slip slip_of(const Finding& finding) {
   return finding.kind == Kind::leak && finding.topic != topic::kept ? leaks : no_slip;
 }
 
-void CallRow::take_in(const Finding& finding) {
+void CallTable::take_in(CallRow& row, const Finding& finding) const {
   if (const Slip slip = slip_of(finding); slip != no_slip) {
-    known_slips |= slip;
+    row.known_slips |= slip;
     return;
   }
-  const std::chrono::seconds first_rest(finding.kind == Kind::hang ? 60 : 10);
-  const auto rest = first_rest * (1U << std::min(failures++, 12U));
-  rests_until = (Clock::now() + rest).time_since_epoch().count();
+  // A few seconds' worth. Each hang takes that long to see.
+  const std::uint64_t first_rest = finding.kind == Kind::hang ? 1'000'000 : 40'000;
+  row.rests_until = *inputs + (first_rest << 2 * std::min(row.failures++, 8U));
 }
 
-std::span<CallRow> map_call_table(const std::string& file, std::size_t rows) {
-  const std::size_t size = rows * sizeof(CallRow);
+CallTable CallTable::map(const std::string& file, std::size_t size) {
+  const std::size_t bytes = sizeof(*inputs) + size * sizeof(CallRow);
   const Descriptor opened(checked(::open(file.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666), file));
   // With its blocks in place, a full disk cannot kill the process that writes to the mapping.
-  errno = ::posix_fallocate(opened.get(), 0, static_cast<off_t>(size));
+  errno = ::posix_fallocate(opened.get(), 0, static_cast<off_t>(bytes));
   checked(-errno, "cannot write " + file);
-  void* const memory = ::mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, opened.get(), 0);
+  void* const memory = ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, opened.get(), 0);
   checked(memory == MAP_FAILED ? -1 : 0, "cannot map " + file);
-  return {static_cast<CallRow*>(memory), rows};
+  auto* const clock = static_cast<std::atomic<std::uint64_t>*>(memory);
+  return {clock, {reinterpret_cast<CallRow*>(clock + 1), size}};
 }
 
 }  // namespace zvfuzz::calls

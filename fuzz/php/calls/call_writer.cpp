@@ -179,7 +179,7 @@ std::optional<Place> CallWriter::produce(const Wanted& wanted) {
   for (const Callee& callee : catalogue_.callees) {
     if (!suits(callee.result.sorts, callee.result.classes, wanted)) continue;
     const unsigned weight = callee.kind == CallKind::method ? 1 : 24;
-    if (rows_[catalogue_.number(callee)].may_be_called() && random_.below(total += weight) < weight)
+    if (table_.may_call(table_.rows[catalogue_.number(callee)]) && random_.below(total += weight) < weight)
       found = &callee;
   }
   if (found == nullptr) return std::nullopt;
@@ -221,7 +221,7 @@ void CallWriter::operate_on(const Place& object) {
 
 void CallWriter::disturb() {
   begin();
-  if (random_.one_in(8)) return run(random_.among({Op::zv_end_request, Op::gc_collect_cycles}), {});
+  if (random_.one_in(12)) return run(random_.one_in(16) ? Op::zv_end_request : Op::gc_collect_cycles, {});
   const std::optional<Place> variable = find_variable({});
   if (!variable) return;
   const unsigned sorts = guess(variable->name).sorts;

@@ -12,10 +12,10 @@ namespace zvfuzz::calls {
 class CallWriter {
  public:
   // It appends to `output`.
-  CallWriter(const Catalogue& catalogue, std::span<const CallRow> rows, Scalars& scalars, Arena& arena,
-             Random& random, std::vector<Statement>& output)
+  CallWriter(const Catalogue& catalogue, CallTable table, Scalars& scalars, Arena& arena, Random& random,
+             std::vector<Statement>& output)
       : catalogue_(catalogue),
-        rows_(rows),
+        table_(table),
         scalars_(scalars),
         arena_(arena),
         random_(random),
@@ -88,7 +88,7 @@ class CallWriter {
   Operand make(CallKind kind, std::string_view callee, std::initializer_list<Operand> operands);
 
   const Catalogue& catalogue_;
-  std::span<const CallRow> rows_;
+  CallTable table_;
   Scalars& scalars_;
   Arena& arena_;
   Random& random_;

@@ -59,7 +59,9 @@ std::vector<std::string> Image::words() const {
         word += letter;
         continue;
       }
-      if (letter == '\0' && word.size() >= 2 && word.size() <= longest) found.push_back(word);
+      // ASan names each literal `.str.7`.
+      const bool is_word = word.size() >= 2 && word.size() <= longest && !word.starts_with(".str");
+      if (letter == '\0' && is_word) found.push_back(word);
       word.clear();
     }
   }
@@ -78,20 +80,31 @@ void Image::add_sites(std::string_view label, std::span<const std::uintptr_t> st
   }
 }
 
+Words words_in(std::uintptr_t start, std::size_t size) {
+  const std::size_t slack = -start % sizeof(void*);
+  return {reinterpret_cast<const std::uintptr_t*>(start + slack),
+          (size - std::min(size, slack)) / sizeof(void*)};
+}
+
+std::vector<Words> Image::variables() const {
+  std::vector<Words> found;
+  for (const Segment& segment : segments_) {
+    if ((segment.flags & PF_W) != 0) found.push_back(words_in(segment.start, segment.size));
+  }
+  return found;
+}
+
 void Image::mark_from(std::span<const Segment> segments, Holders& holders) {
   std::vector<const void*> unread;
-  const auto reach = [&](const void* pointer, std::uintptr_t variable) {
-    const void* block = pointer == nullptr ? nullptr : __sanitizer_get_allocated_begin(pointer);
+  const auto reach = [&](std::uintptr_t word, std::uintptr_t variable) {
+    // Asking ASan is slow, and its heap lies nowhere else.
+    if (word >> 32 == 0 || word >> 48 != 0) return;
+    const void* block = __sanitizer_get_allocated_begin(reinterpret_cast<const void*>(word));
     if (block != nullptr && holders.emplace(block, variable).second) unread.push_back(block);
-  };
-  const auto pointers_in = [](std::uintptr_t start, std::size_t size) {
-    const std::size_t slack = -start % sizeof(void*);
-    return std::span(reinterpret_cast<const void* const*>(start + slack),
-                     (size - std::min(size, slack)) / sizeof(void*));
   };
   for (const Segment& segment : segments) {
     if ((segment.flags & PF_W) == 0) continue;
-    for (const void* const& variable : pointers_in(segment.start, segment.size)) {
+    for (const std::uintptr_t& variable : words_in(segment.start, segment.size)) {
       reach(variable, reinterpret_cast<std::uintptr_t>(&variable));
     }
   }
@@ -100,8 +113,8 @@ void Image::mark_from(std::span<const Segment> segments, Holders& holders) {
     const void* block = unread[next];
     const std::uintptr_t variable = holders[block];
     const auto start = reinterpret_cast<std::uintptr_t>(block);
-    for (const void* pointer : pointers_in(start, __sanitizer_get_allocated_size(block)))
-      reach(pointer, variable);
+    for (const std::uintptr_t word : words_in(start, __sanitizer_get_allocated_size(block)))
+      reach(word, variable);
   }
 }
 

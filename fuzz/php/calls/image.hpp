@@ -14,6 +14,10 @@
 
 namespace zvfuzz::calls {
 
+using Words = std::span<const std::uintptr_t>;
+// The aligned ones.
+Words words_in(std::uintptr_t start, std::size_t size);
+
 class Image {
  public:
   // Of the library or executable that holds this address.
@@ -26,6 +30,8 @@ class Image {
                  std::vector<Site>& sites) const;
   [[nodiscard]] Site variable_at(std::uintptr_t address) const { return {"held by", address - base_, true}; }
 
+  // Its writable data.
+  [[nodiscard]] std::vector<Words> variables() const;
   // For each heap block that its variables lead to, the address of one that does. Any word counts as a
   // pointer.
   using Holders = std::unordered_map<const void*, std::uintptr_t>;

@@ -7,8 +7,6 @@
 #include <boost/unordered/unordered_flat_set.hpp>
 #include <utility>
 
-#include "fuzz/php/calls/image.hpp"
-
 namespace zvfuzz::calls::malloc_watch {
 namespace {
 
@@ -54,15 +52,23 @@ bool follow(bool on) { return std::exchange(state->following, on); }
 void watch(HeapWatcher* watcher) { state->watcher = watcher; }
 std::size_t count() { return state->live.size(); }
 
-std::vector<const void*> unreachable() {
-  std::vector<const void*> blocks;
-  blocks.reserve(count());
-  for (const std::uintptr_t hidden : state->live) blocks.push_back(reinterpret_cast<const void*>(~hidden));
+std::vector<const void*> blocks() {
+  std::vector<const void*> live;
+  live.reserve(count());
+  for (const std::uintptr_t hidden : state->live) live.push_back(reinterpret_cast<const void*>(~hidden));
   // Another thread may have freed one.
-  std::erase_if(blocks, [](const void* block) { return __sanitizer_get_ownership(block) == 0; });
-  const Image::Holders held = Image::blocks_held_by_anything();
-  std::erase_if(blocks, [&](const void* block) { return held.contains(block); });
-  return blocks;
+  std::erase_if(live, [](const void* block) { return __sanitizer_get_ownership(block) == 0; });
+  return live;
+}
+
+std::vector<const void*> unreachable(const Image& extension) {
+  std::vector<const void*> lost = blocks();
+  const auto spare = [&](const Image::Holders& held) {
+    std::erase_if(lost, [&](const void* block) { return held.contains(block); });
+  };
+  spare(extension.held_blocks());
+  if (!lost.empty()) spare(Image::blocks_held_by_anything());
+  return lost;
 }
 
 void forget() {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "fuzz/harness/subject.hpp"
+#include "fuzz/php/calls/image.hpp"
 
 namespace zvfuzz::calls::malloc_watch {
 
@@ -18,8 +19,9 @@ void watch(HeapWatcher* watcher);
 
 // Of the blocks followed since `forget`, those still live.
 std::size_t count();
-// Those of them that no variable in the process leads to. It reads the whole heap.
-std::vector<const void*> unreachable();
+std::vector<const void*> blocks();
+// Those that no variable in the process leads to. It may read the whole heap.
+std::vector<const void*> unreachable(const Image& extension);
 void forget();
 
 }  // namespace zvfuzz::calls::malloc_watch

@@ -15,20 +15,24 @@ constexpr std::size_t max_origins = 4000;
 
 void Origins::allocated(std::uintptr_t address, std::size_t size, Type type) {
   next_.allocated(address, size, type);
-  if (origins_.size() < max_origins) origins_[address] = {size, current_stack()};
+  if (origins_.size() >= max_origins) return;
+  Origin& origin = origins_[~address] = {size};
+  if (is_in_extension_) origin.made = current_stack();
 }
 
 void Origins::freeing(std::uintptr_t address) {
   next_.freeing(address);
-  const auto found = origins_.find(address);
-  if (found != origins_.end() && found->second.freed.empty()) found->second.freed = current_stack();
+  const auto found = origins_.find(~address);
+  if (found == origins_.end() || !found->second.freed.empty()) return;
+  // An object's free handler may run in any statement.
+  if (is_in_extension_ || !found->second.made.empty()) found->second.freed = current_stack();
 }
 
 void Origins::add_sites(std::uintptr_t byte, const Image& image, std::vector<Site>& sites) const {
-  const auto after = origins_.upper_bound(byte);
-  if (after == origins_.begin()) return;
-  const auto& [address, origin] = *std::prev(after);
-  if (byte - address >= origin.size + reach) return;
+  const auto found = origins_.lower_bound(~byte);
+  if (found == origins_.end()) return;
+  const auto& [hidden, origin] = *found;
+  if (byte - ~hidden >= origin.size + reach) return;
   image.add_sites("made at", origin.made, sites);
   image.add_sites("freed at", origin.freed, sites);
 }

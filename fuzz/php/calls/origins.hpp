@@ -12,7 +12,7 @@ namespace zvfuzz::calls {
 // Unwinding is slow, so this is for replays. It passes each event on.
 class Origins final : public HeapWatcher {
  public:
-  explicit Origins(HeapWatcher& next) : next_(next) {}
+  Origins(HeapWatcher& next, const bool& is_in_extension) : next_(next), is_in_extension_(is_in_extension) {}
 
   void allocated(std::uintptr_t address, std::size_t size, Type type) override;
   void freeing(std::uintptr_t address) override;
@@ -27,7 +27,8 @@ class Origins final : public HeapWatcher {
   };
 
   HeapWatcher& next_;
-  std::map<std::uintptr_t, Origin> origins_;
+  const bool& is_in_extension_;
+  std::map<std::uintptr_t, Origin> origins_;  // by complemented address, so that this is no holder
 };
 
 // ASan knows only that a byte of the request heap is poisoned. The heap knows why.

@@ -31,16 +31,8 @@ zend_array* separated(zval* array) {
   return Z_ARR_P(array);
 }
 
-ZEND_FUNCTION(zv_literal) {
-  const Scalar& literal = session->literal(number(execute_data, 0));
-  if (literal.kind == Scalar::Kind::integer) RETURN_LONG(literal.integer);
-  if (literal.kind == Scalar::Kind::real) RETURN_DOUBLE(literal.real);
-  if (literal.kind == Scalar::Kind::boolean) RETURN_BOOL(literal.integer != 0);
-  // An empty view may have no address.
-  if (literal.kind == Scalar::Kind::string) {
-    RETURN_STRINGL(literal.text.empty() ? "" : literal.text.data(), literal.text.size());
-  }
-}
+ZEND_FUNCTION(zv_literal) { make_scalar(session->literal(number(execute_data, 0)), return_value); }
+ZEND_FUNCTION(zv_operand) { session->build_operand(number(execute_data, 0), return_value); }
 
 ZEND_FUNCTION(zv_result) {
   session->got_result(argument(execute_data, 0));
@@ -209,10 +201,20 @@ ZEND_END_ARG_INFO()
 
 }  // namespace
 
+void make_scalar(const Scalar& literal, zval* return_value) {
+  if (literal.kind == Scalar::Kind::null) RETURN_NULL();
+  if (literal.kind == Scalar::Kind::integer) RETURN_LONG(literal.integer);
+  if (literal.kind == Scalar::Kind::real) RETURN_DOUBLE(literal.real);
+  if (literal.kind == Scalar::Kind::boolean) RETURN_BOOL(literal.integer != 0);
+  // An empty view may have no address.
+  RETURN_STRINGL(literal.text.empty() ? "" : literal.text.data(), literal.text.size());
+}
+
 const zend_function_entry* function_table() {
   // clang-format off
   static const zend_function_entry table[] = {
       ZEND_FE(zv_literal, by_value)
+      ZEND_FE(zv_operand, by_value)
       ZEND_FE(zv_result, by_value)
       ZEND_FE(zv_made, by_value)
       ZEND_FE(zv_destruct, by_value)

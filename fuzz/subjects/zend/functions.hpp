@@ -14,6 +14,8 @@ class Session {
  public:
   // Of the statement that is running, in the order that its shape numbers them.
   virtual const Scalar& literal(std::size_t number) = 0;
+  // For shapes that take a whole array literal as one operand.
+  virtual void build_operand(std::size_t /*number*/, zval* /*result*/) {}
   virtual void got_result(const zval* result) = 0;
   virtual void node_made(zend_object* node) = 0;
   virtual void node_takes_script(zend_object* node) = 0;
@@ -27,6 +29,9 @@ class Session {
  protected:
   ~Session() = default;
 };
+
+// A string is counted, however short.
+void make_scalar(const Scalar& literal, zval* return_value);
 
 // For the module entry. Each takes the place of the definition of its name in the PHP library.
 const zend_function_entry* function_table();

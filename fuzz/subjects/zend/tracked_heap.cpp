@@ -5,6 +5,7 @@
 #include <sanitizer/asan_interface.h>
 
 #include <algorithm>
+#include <array>
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <cstdint>
 #include <cstdlib>
@@ -35,6 +36,13 @@ void report_write(void* address) {
   __asan_report_error(__builtin_return_address(0), frame, frame, address, /*is_write=*/1, sizeof(Word));
 }
 
+// Doing both frees for real has ASan report the second.
+void report_second_free(void* address) {
+  void* volatile twice = address;
+  std::free(twice);
+  std::free(twice);
+}
+
 void verify_fill(std::byte* address, std::size_t size) {
   for (Word& word : words(address, size)) {
     if (word != fill) report_write(&word);
@@ -52,7 +60,42 @@ void verify_red_zone(const TrackedHeap::Block& block) {
 
 struct TrackedHeap::Index : boost::unordered_flat_map<const void*, std::size_t> {};
 
-TrackedHeap::TrackedHeap() : index_(std::make_unique<Index>()) {}
+// Small blocks that earlier inputs freed, still filled and poisoned. ASan's malloc would take half of all the
+// time.
+class TrackedHeap::Pool {
+ public:
+  // Null if it has none that has waited long enough.
+  std::byte* take(std::size_t size) {
+    if (size > largest_size) return nullptr;
+    Queue& queue = queues_[size / sizeof(Word)];
+    if (queue.end - queue.first <= shortest_wait) return nullptr;
+    std::byte* address = queue.blocks[queue.first++ % queue.blocks.size()];
+    __builtin_prefetch(queue.blocks[queue.first % queue.blocks.size()]);
+    __asan_unpoison_memory_region(address, size);
+    return address;
+  }
+
+  void give(std::byte* address, std::size_t size) {
+    if (size > largest_size) return std::free(address);
+    Queue& queue = queues_[size / sizeof(Word)];
+    if (queue.end - queue.first == queue.blocks.size()) return std::free(address);
+    queue.blocks[queue.end++ % queue.blocks.size()] = address;
+  }
+
+ private:
+  static constexpr std::size_t largest_size = 1536;
+  // In blocks of its size. Meanwhile, a pointer that outlived its input still meets poison.
+  static constexpr std::size_t shortest_wait = 128;
+
+  struct Queue {
+    std::size_t first = 0;
+    std::size_t end = 0;
+    std::array<std::byte*, 512> blocks{};
+  };
+  std::array<Queue, largest_size / sizeof(Word) + 1> queues_{};
+};
+
+TrackedHeap::TrackedHeap() : index_(std::make_unique<Index>()), pool_(std::make_unique<Pool>()) {}
 TrackedHeap::~TrackedHeap() = default;
 
 void* TrackedHeap::allocate(std::size_t size) {
@@ -63,8 +106,11 @@ void* TrackedHeap::allocate_tracked(std::size_t size) {
   size = (size + sizeof(Word) - 1) & ~(sizeof(Word) - 1);  // Zend relies on whole words
   if (size > max_live_bytes_ - live_bytes_) exceeded_();
   live_bytes_ += size;
-  auto* address = static_cast<std::byte*>(std::malloc(size + red_zone_size));
-  fill_and_poison(address + size, red_zone_size);
+  std::byte* address = pool_->take(size);
+  if (address == nullptr) {
+    address = static_cast<std::byte*>(std::malloc(size + red_zone_size));
+    fill_and_poison(address + size, red_zone_size);
+  }
   (*index_)[address] = blocks_.size();
   blocks_.push_back({address, size});
   ++live_count_;
@@ -75,6 +121,7 @@ void* TrackedHeap::allocate_tracked(std::size_t size) {
 void* TrackedHeap::reallocate(void* address, std::size_t size) {
   if (address == nullptr) return allocate(size);
   const Block* block = find(address);
+  if (block == nullptr && __asan_address_is_poisoned(address) != 0) report_second_free(address);
   if (block == nullptr) return std::realloc(address, size);
   const std::size_t kept = std::min(size, block->size);
   void* moved = std::memcpy(allocate_tracked(size), address, kept);
@@ -84,15 +131,13 @@ void* TrackedHeap::reallocate(void* address, std::size_t size) {
 
 void TrackedHeap::free(void* address) {
   const auto found = index_->find(address);
-  if (found == index_->end()) return std::free(address);
+  if (found == index_->end()) {
+    const bool is_in_pool = address != nullptr && __asan_address_is_poisoned(address) != 0;
+    return is_in_pool ? report_second_free(address) : std::free(address);
+  }
   Block& block = blocks_[found->second];
   if (watcher_ != nullptr) watcher_->freeing(reinterpret_cast<std::uintptr_t>(address));
-  if (!block.live) {
-    // Doing both frees for real has ASan report the second.
-    void* volatile twice = address;
-    std::free(twice);
-    std::free(twice);
-  }
+  if (!block.live) report_second_free(address);
   verify_red_zone(block);
   block.live = false;
   --live_count_;
@@ -138,8 +183,8 @@ void TrackedHeap::forget() {
     index_->erase(block.address);
     if (block.live) {
       __asan_unpoison_memory_region(block.address + block.size, red_zone_size);
-    } else {
-      std::free(block.address);
+    } else if (block.address != nullptr) {
+      pool_->give(block.address, block.size);
     }
   }
   blocks_.clear();

@@ -48,17 +48,19 @@ class TrackedHeap {
   void limit(std::size_t bytes, void (*exceeded)());
   // Frees the live blocks, as Zend's allocator does after a request that was cut short.
   void free_all();
-  // Returns the freed blocks to malloc, and leaves the live ones to the engine.
+  // Lets the freed blocks be used again, and leaves the live ones to the engine.
   void forget();
 
  private:
   // By address. It is hidden so that what is compiled for each installation needs no Boost.
   struct Index;
+  class Pool;
 
   void* allocate_tracked(std::size_t size);
 
   std::vector<Block> blocks_;
   std::unique_ptr<Index> index_;
+  std::unique_ptr<Pool> pool_;
   std::size_t live_count_ = 0;
   std::size_t live_bytes_ = 0;
   std::size_t held_bytes_ = 0;
