@@ -41,7 +41,11 @@ bool is_text_file(const std::filesystem::path& path) {
 
 Source load_program(const std::filesystem::path& path) {
   const std::string bytes = read_input(path);
-  if (is_text_file(path)) return parse(bytes, path.native());
+  if (is_text_file(path)) {
+    // A failed export leaves one, and it would pass.
+    if (bytes.empty()) throw InputError(path.native(), "this file is empty");
+    return parse(bytes, path.native());
+  }
   if (looks_like_text(bytes)) {
     throw InputError(path.native(), "this looks like PHP, but only a file named *.php is read as text");
   }

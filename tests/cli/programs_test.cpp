@@ -23,11 +23,13 @@ TEST_F(Cli, HasAVersionAndHelpWithExamples) {
 TEST_F(Cli, AnswersEachMistakeWithOneLineAndStatus2) {
   write("syntax.php", "<?php\n$a = 1;\n$b = ;\n");
   write("unknown.php", "<?php\n$a = [];\n  array_flip($a);\n");
+  write("nothing.php", "");
   write("list.txt", "two words\n");
   std::filesystem::create_directory(here() / "empty");
   for (const auto& [arguments, message] : std::initializer_list<std::pair<std::string, std::string>>{
            {"repro missing", "missing: "},
            {"repro empty", "empty: this folder holds no programs"},
+           {"repro nothing.php", "nothing.php: this file is empty"},
            {"show syntax.php", "syntax.php:3:6: "},
            {"eval unknown.php", "unknown.php:3:3: the function array_flip"},
            {"repro unknown.php", "unknown.php:3:3: the function array_flip"},
