@@ -70,11 +70,13 @@ Numeric parse_numeric(std::string_view text) {
   skip(written, "+", 1);
 
   Numeric numeric{.is_whole = rest.empty()};
-  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): an arena string ends in NUL, as strtod needs.
-  numeric.as_real = std::strtod(Value::of_string(written).string().data(), nullptr);
   std::int64_t integer = 0;
   numeric.overflowed =
       is_integer && std::from_chars(written.begin(), written.end(), integer).ec != std::errc{};
+  numeric.as_real = static_cast<double>(integer);
+  // That leaves floats, overflows and "-0".
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): an arena string ends in NUL, as strtod needs.
+  if (integer == 0) numeric.as_real = std::strtod(Value::of_string(written).string().data(), nullptr);
   numeric.number =
       is_integer && !numeric.overflowed ? Value::of_integer(integer) : Value::of_real(numeric.as_real);
   return numeric;

@@ -70,8 +70,9 @@ class OrderedMap {
   }
 
  private:
+  using Fast = boost::container::tree_assoc_options_t<boost::container::optimize_size<false>>;
   template <class From, class To>
-  using Tree = boost::container::map<From, To, std::less<From>, Allocator<std::pair<const From, To>>>;
+  using Tree = boost::container::map<From, To, std::less<From>, Allocator<std::pair<const From, To>>, Fast>;
 
   Tree<Age, Entry> by_age_;
   Tree<Key, typename Tree<Age, Entry>::iterator> by_key_;

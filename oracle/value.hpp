@@ -3,6 +3,7 @@
 // Strings are immutable and uncounted. The rest keep counts, because PHP lets sharing be seen.
 #pragma once
 
+#include <algorithm>
 #include <boost/container/flat_map.hpp>
 #include <cstdint>
 #include <limits>
@@ -38,6 +39,9 @@ struct Counted {
   World& world;
   Type type;
   std::uint32_t holders = 0;
+  // Only while garbage is being sought.
+  std::uint32_t outside_holders = 0;
+  bool reached = false;
 };
 
 class Value {
@@ -102,10 +106,16 @@ class Value {
 
 struct Key {
   const std::string_view* string = nullptr;  // null for an integer
-  std::int64_t integer = 0;
+  std::int64_t integer = 0;                  // for a string, its last eight bytes, which order most pairs
 
-  // Takes the string as it is: see `to_key` for PHP's normalisation.
-  static Key of_string(const Value& string) { return {&string.string()}; }
+  // These take the string as it is: see `to_key` for PHP's normalisation.
+  static Key of_string(const Value& string) { return of_text(string.string()); }
+  static Key of_text(const std::string_view& text) {
+    std::uint64_t last_bytes = 0;
+    for (const char byte : text.substr(text.size() - std::min<std::size_t>(text.size(), 8)))
+      last_bytes = last_bytes << 8 | static_cast<unsigned char>(byte);
+    return {&text, static_cast<std::int64_t>(last_bytes)};
+  }
   static Key of_integer(std::int64_t integer) { return {nullptr, integer}; }
   [[nodiscard]] Value value() const {
     return string != nullptr ? Value::sharing(*string) : Value::of_integer(integer);
@@ -113,12 +123,10 @@ struct Key {
 
   // Any total order will do.
   bool operator<(const Key& other) const {
-    if (string == nullptr || other.string == nullptr) {
-      return string == other.string ? integer < other.integer : string == nullptr;
-    }
+    if (integer != other.integer) return integer < other.integer;
+    if (string == nullptr || other.string == nullptr) return other.string != nullptr;
     if (string->size() != other.string->size()) return string->size() < other.string->size();
-    const auto [mine, theirs] = std::mismatch(string->begin(), string->end(), other.string->begin());
-    return mine != string->end() && *mine < *theirs;
+    return string->size() > 8 && *string < *other.string;
   }
   bool operator==(const Key& other) const { return !(*this < other) && !(other < *this); }
 };

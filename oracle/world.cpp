@@ -2,7 +2,6 @@
 #include "oracle/world.hpp"
 
 #include <algorithm>
-#include <boost/container/map.hpp>
 
 namespace oracle {
 namespace {
@@ -58,7 +57,7 @@ void World::close(Resource& resource) {
 }
 
 Value* World::write_variable(Table& table, std::string_view name) {
-  if (Value* const variable = table.find({&name})) return variable;
+  if (Value* const variable = table.find(Key::of_text(name))) return variable;
   if (name == "this") return nullptr;
   return &table.find_or_insert(Key::of_string(Value::of_string(name)), Value::null());
 }
@@ -94,35 +93,36 @@ void World::run_destructor(Object& object) {
 
 // A root is a container with a holder that is not a container. Garbage is what no root reaches.
 Vector<Counted*> World::find_garbage(bool pending_is_live) {
-  using Holders = std::pair<Counted* const, std::uint32_t>;
-  boost::container::map<Counted*, std::uint32_t, std::less<>, Allocator<Holders>> unreached;
   const auto is_dead = [](const Counted* container) { return container->holders == 0; };
   containers_.erase(std::remove_if(containers_.begin(), containers_.end(), is_dead), containers_.end());
-  for (Counted* const container : containers_) unreached[container] = container->holders;
+  for (Counted* const container : containers_) {
+    container->outside_holders = container->holders;
+    container->reached = false;
+  }
   for (Counted* const container : containers_) {
     for_each_child(*container, [&](const Value& child) {
-      if (child.is_counted() && unreached.contains(&child.counted())) --unreached[&child.counted()];
+      if (child.is_counted()) --child.counted().outside_holders;
     });
   }
 
-  Vector<Counted*> reached;
-  for (const auto& [container, outside_holders] : unreached) {
-    if (outside_holders > 0 || (pending_is_live && with_pending_destructor(container) != nullptr)) {
-      reached.push_back(container);
-    }
+  Vector<Counted*> unvisited;
+  const auto reach = [&](Counted& container) {
+    if (!std::exchange(container.reached, true)) unvisited.push_back(&container);
+  };
+  for (Counted* const container : containers_) {
+    if (container->outside_holders > 0 || (pending_is_live && with_pending_destructor(container) != nullptr))
+      reach(*container);
   }
-  while (!reached.empty()) {
-    Counted* const container = reached.back();
-    reached.pop_back();
-    if (unreached.erase(container) == 0) continue;
+  while (!unvisited.empty()) {
+    Counted* const container = unvisited.back();
+    unvisited.pop_back();
     for_each_child(*container, [&](const Value& child) {
-      if (child.is_counted()) reached.push_back(&child.counted());
+      if (child.is_counted()) reach(child.counted());
     });
   }
 
   Vector<Counted*> garbage;
-  std::ranges::copy_if(containers_, std::back_inserter(garbage),
-                       [&](Counted* container) { return unreached.contains(container); });
+  std::ranges::remove_copy_if(containers_, std::back_inserter(garbage), &Counted::reached);
   return garbage;
 }
 

@@ -28,11 +28,11 @@ class World {
 
   // The symbol tables, the global one first and the active one last.
   [[nodiscard]] const Vector<Value>& scopes() const { return scopes_; }
-  Value* find_variable(std::string_view name) { return variables().find({&name}); }
+  Value* find_variable(std::string_view name) { return variables().find(Key::of_text(name)); }
   Value* write_variable(std::string_view name) {
     return write_variable(variables(), name);
   }  // null for `this`
-  void unset_variable(std::string_view name) { variables().take({&name}); }
+  void unset_variable(std::string_view name) { variables().take(Key::of_text(name)); }
   bool bind_global(std::string_view name);
   void enter_call() { scopes_.push_back(new_array()); }
   void leave_call();

@@ -38,7 +38,12 @@ Summary Summary::of_string(std::string_view bytes) {
   constexpr std::size_t tail_size = 32;
   Summary summary{Type::string, bytes.size()};
   const std::size_t head = std::min(bytes.size(), summary.text.size());
-  std::copy_n(bytes.begin(), head, summary.text.begin());
+  // Not memcpy, which the sanitizers intercept.
+  std::array<std::uint64_t, 2> start{};
+  for (std::size_t i = 0; i < head; ++i)
+    start[i / 8] |= std::uint64_t{static_cast<unsigned char>(bytes[i])} << i % 8 * 8;
+  static_assert(std::endian::native == std::endian::little);
+  summary.text = std::bit_cast<decltype(summary.text)>(start);
   for (const char byte : bytes.substr(bytes.size() - std::min(bytes.size() - head, tail_size))) {
     summary.tail = mix(summary.tail, static_cast<unsigned char>(byte));
   }
@@ -91,7 +96,9 @@ std::string describe(const Summary& summary) {
 void Observation::clear() {
   outcome = Outcome::done;
   reason = {};
-  result = touched = container = {};
+  result = {};
+  touched = {};
+  container = {};
   visited = bulk_elements = closed_resources = 0;
   output.clear();
   destructed.clear();

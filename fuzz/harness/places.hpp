@@ -27,6 +27,8 @@ class Places {
   // Allocates nothing and runs no code, so it finds nothing behind a getter or a name that is not a string.
   // `[]` is the last element.
   Peeked peek(const Place& place);
+  // Call it whenever a variable may have moved: before each statement, and after each of a destructor's.
+  void forget_variable() { written_ = nullptr; }
 
   Target prepare(const Place& place);
   void assign(Target& target, Owned value);
@@ -73,6 +75,9 @@ class Places {
 
   StepContext& context_;
   Machine& machine_;
+  // The place last written and its variable, which spares `peek` a lookup.
+  const Place* written_ = nullptr;
+  const Slot* written_variable_ = nullptr;
 };
 
 }  // namespace zvfuzz

@@ -163,7 +163,9 @@ Owned Places::isset(const Place& place) {
 
 Places::Peeked Places::peek(const Place& place) {
   Peeked at;
-  if (place.name_source == nullptr) {
+  if (&place == written_) {
+    at.value = machine_.read(written_variable_);
+  } else if (place.name_source == nullptr) {
     at.value = variable(place.name);
   } else if (const Cell name = peek(*place.name_source).value; name.is(Type::string)) {
     at.value = variable(machine_.bytes(name));

@@ -18,8 +18,16 @@ Slot* Places::write_variable(Target& target, Mode mode) {
     if (!dynamic) return nullptr;
   }
   const std::string_view name = dynamic ? machine_.bytes(*dynamic) : target.place.name;
-  if (mode == Mode::unset && name != "this") return machine_.find_variable(name);
-  return context_.or_error(context_.fallible().write_variable(name), "$this cannot be changed");
+  forget_variable();
+  Slot* const slot =
+      mode == Mode::unset && name != "this"
+          ? machine_.find_variable(name)
+          : context_.or_error(context_.fallible().write_variable(name), "$this cannot be changed");
+  if (slot != nullptr && !dynamic) {
+    written_ = &target.place;
+    written_variable_ = slot;
+  }
+  return slot;
 }
 
 // With nothing to unset, the position is empty. After an Error it is too, and the context has stopped.

@@ -42,6 +42,7 @@ void Stepper::execute(const Statement& statement, Observation& seen) {
 void Stepper::run(const Statement& statement, StepContext::Frame& frame) {
   StepContext::Frame* const outer = std::exchange(context_.frame, &frame);
   if (context_.watcher != nullptr) context_.watcher->began(statement);
+  places_.forget_variable();
   try {
     step(statement);
   } catch (const std::bad_alloc&) {
@@ -97,6 +98,7 @@ void Stepper::node_destructing(Cell object) {
     if (!context_.gave_up_because.empty()) break;
     StepContext::Frame frame{.number = ++frames_, .self = object};
     run(statement, frame);
+    places_.forget_variable();
   }
 }
 

@@ -15,6 +15,14 @@ unsigned index_in(const Table& table, const Item& item) {
   return static_cast<unsigned>(std::ranges::find(table, item) - table.begin());
 }
 
+// The same without memcmp, which the sanitizers make slow.
+unsigned index_in(const v1::Names& names, std::string_view text) {
+  const auto matches = [&](std::string_view name) {
+    return name.size() == text.size() && name[0] == text[0] && (name.size() == 1 || name == text);
+  };
+  return static_cast<unsigned>(std::ranges::find_if(names, matches) - names.begin());
+}
+
 bool same_literal(const Scalar& left, const Scalar& right) {
   if (left.kind != right.kind) return false;
   if (left.kind == Scalar::Kind::string) return left.text == right.text;
@@ -54,13 +62,18 @@ class Encoder {
     if (value >= v1::long_size) varint(value);
   }
 
-  // The size is known last, so it is written behind its bytes and rotated to the front.
+  // The size is known last. It gets one byte, and the rare long one is rotated into place.
   template <class Write>
   void with_size(const Write& write) {
+    byte(v1::long_size);
     const std::ptrdiff_t start = std::ssize(out_);
     write();
     const std::ptrdiff_t end = std::ssize(out_);
-    size(static_cast<std::size_t>(end - start));
+    if (end - start < v1::long_size) {
+      out_.begin()[start - 1] = static_cast<char>(end - start);
+      return;
+    }
+    varint(static_cast<std::uint64_t>(end - start));
     std::rotate(out_.begin() + start, out_.begin() + end, out_.end());
   }
 
@@ -122,6 +135,7 @@ class Encoder {
 
   void scalar(const Scalar& node) {
     if (node.kind == Scalar::Kind::integer && small_integer(node.integer)) return;
+#pragma GCC unroll 16
     for (unsigned i = 0; i < v1::constants.size(); ++i) {
       if (same_literal(node, v1::constants[i])) return byte(v1::constant + i);
     }

@@ -20,10 +20,24 @@ Slot* to_slot(const Value* value) { return reinterpret_cast<Slot*>(const_cast<Va
 zv::Array& array_in(Slot* slot) { return at(slot).deref().as_array(); }
 Value take(Owned& owned) { return Value::adopt(to_zval(owned.leak())); }
 Cell found(const Value* value) { return value != nullptr ? to_cell(value->deref()) : Cell{}; }
-zv::Key key_of(Cell key) { return zv::to_key(*Borrowed(key)); }
+zv::Key converted_key(Cell key) { return zv::to_key(*Borrowed(key)); }
+// Callers have both ways to make a key. The commonest primitives take the quicker one.
+[[gnu::noinline]] zv::Key string_or_converted_key(Cell key) {
+  return key.is(Type::string) ? zv::Key(Borrowed(key)->as_string()) : converted_key(key);
+}
+zv::Key key_of(Cell key) {
+  return key.is(Type::integer) ? zv::Key(key.integer()) : string_or_converted_key(key);
+}
 zv::SymbolTable variables() { return zv::SymbolTable::active(); }
 zv::heap::Lifetime lifetime(bool persistent) {
   return persistent ? zv::heap::Lifetime::Persistent : zv::heap::Lifetime::Request;
+}
+
+// Out of line, so that the common summaries need no stack frame, which is costly under ASan.
+[[gnu::noinline]] Summary summarise_handle(Cell block) {
+  const Borrowed value(block);
+  if (value->is_object()) return Summary::of_object(value->as_object().class_entry().name());
+  return Summary::of_resource(value->as_resource().is_open());
 }
 
 // Turns PHP's Error into an empty result.
@@ -78,11 +92,8 @@ Owned ZvMachine::share(Cell block) {
 }
 void ZvMachine::release(Cell block) { to_zval(block).release(); }
 Summary ZvMachine::summarise(Cell block) {
-  const Borrowed value(block);
-  if (value->is_string()) return Summary::of_string(value->as_string());
-  if (value->is_array()) return Summary::of_array(value->as_array().size());
-  if (value->is_object()) return Summary::of_object(value->as_object().class_entry().name());
-  return Summary::of_resource(value->as_resource().is_open());
+  if (block.is(Type::string)) return Summary::of_string(bytes(block));
+  return block.is(Type::array) ? Summary::of_array(count(block)) : summarise_handle(block);
 }
 
 Cell ZvMachine::read(const Slot* slot) { return found(reinterpret_cast<const Value*>(slot)); }
@@ -201,7 +212,7 @@ bool ZvMachine::build(Owned& array, Cell key, Owned value) {
 
 void ZvMachine::separate(Slot* array) { array_in(array).separate(); }
 Slot* ZvMachine::write_element(Slot* array, Cell key) {
-  return to_slot(&array_in(array).find_or_insert(key_of(key)));
+  return to_slot(&array_in(array).find_or_insert(converted_key(key)));
 }
 Slot* ZvMachine::find_element(Slot* array, Cell key) {
   return to_slot(array_in(array).find_for_write(key_of(key)));
@@ -230,7 +241,7 @@ void ZvMachine::set_element(Slot* array, Cell key, Owned value) {
   table.set(normal, take(value));
 }
 bool ZvMachine::add(Slot* array, Cell key, Owned value) {
-  return array_in(array).add(key_of(key), take(value));
+  return array_in(array).add(converted_key(key), take(value));
 }
 void ZvMachine::erase(Slot* array, Cell key) { array_in(array).erase(key_of(key)); }
 void ZvMachine::clear(Slot* array) { array_in(array).clear(); }
