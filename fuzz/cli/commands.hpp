@@ -74,6 +74,7 @@ struct FaultsOptions {
   double seconds = 60;
   unsigned jobs = 1;
   std::uint32_t seed = 1;
+  std::uint32_t trials = 3;
   bool list = false;
   bool no_plain = false;
   bool json = false;

@@ -14,7 +14,6 @@
 namespace zvfuzz {
 namespace {
 
-constexpr std::uint32_t seeds_per_fault = 3;
 // Plain mode misses many, and waiting out the full limit for each would take hours.
 constexpr double plain_limit_seconds = 20;
 
@@ -27,7 +26,8 @@ void list(const std::vector<Fault>& faults) {
   }
 }
 
-// The trials of one fault. Each result is kept in a file, so an interrupted campaign resumes.
+// The trials of one fault. Each result is kept in a file beside the input that it found, so an interrupted
+// campaign resumes.
 class Hunt {
  public:
   Hunt(const FaultsOptions& options, Fault fault, const Jobs& jobs)
@@ -45,7 +45,7 @@ class Hunt {
   // None if it was cut short.
   std::optional<FaultResult> run() const {
     FaultResult result{fault_.name, fault_.target, fault_.kinds, {}, {}};
-    for (std::uint32_t seed = options_.seed; seed - options_.seed < seeds_per_fault; ++seed) {
+    for (std::uint32_t seed = options_.seed; seed - options_.seed < options_.trials; ++seed) {
       result.guided.push_back(trial(seed, false, options_.seconds));
       if (options_.no_plain) continue;
       result.plain.push_back(trial(seed, true, std::min(options_.seconds, plain_limit_seconds)));
@@ -61,13 +61,13 @@ class Hunt {
     if (std::ifstream cached(file); cached >> trial.seconds) {
       cached >> trial.kind;
     } else if (!jobs_.stopping()) {
-      trial = measure(seed, plain, limit);
+      trial = measure(seed, plain, limit, file.string() + ".input");
       if (!jobs_.stopping()) replace_file(file, fmt::format("{} {}\n", trial.seconds, trial.kind));
     }
     return trial;
   }
 
-  Trial measure(std::uint32_t seed, bool plain, double limit) const {
+  Trial measure(std::uint32_t seed, bool plain, double limit, const fs::path& found_input) const {
     const fs::path folder = scratch_.path() / "trial";
     fs::remove_all(folder);
     make_folder(folder / "corpus");
@@ -84,6 +84,7 @@ class Hunt {
       replace_file(saved, result.crash->input);
       throw std::runtime_error(fmt::format("{} fails without the fault too; fix that first", saved.string()));
     }
+    replace_file(found_input, result.crash->input);
     const Finding finding = Replay(engine_).diagnose(program).result.finding.value_or(result.crash->finding);
     return {result.state.cpu_seconds, std::string(name(finding.kind))};
   }

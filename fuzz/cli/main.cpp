@@ -243,8 +243,12 @@ class CommandLine {
     command.add_option("NAME", faults_.names, "By default all of them");
     command.add_flag("--list", faults_.list, "Only list them");
     add_effort(command, faults_.seconds, "The CPU time after which a trial is a miss", faults_.jobs);
-    command.add_option("--seed", faults_.seed, "The first of the three seeds")
+    command.add_option("--seed", faults_.seed, "The first trial's seed; the others count on from it")
         ->type_name("N")
+        ->capture_default_str();
+    command.add_option("--trials", faults_.trials, "For each fault; their median is reported")
+        ->type_name("N")
+        ->check(CLI::Range(1, 1000))
         ->capture_default_str();
     command.add_flag("--no-plain", faults_.no_plain, "Leave out the comparison with plain mode");
     add_work(command, faults_.work);

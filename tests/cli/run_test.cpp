@@ -216,6 +216,9 @@ TEST_F(Cli, FaultsAreListedTimedAndRemembered) {
   EXPECT_EQ(field(json, "/faults/0/kind"), "mismatch");
   EXPECT_EQ(field(json, "/faults/0/trials"), "3");
   EXPECT_EQ(expect_status(0, hunt).out, json);
+  expect_status(
+      1, "zvfuzz repro --fault wrong-order .zvfuzz/faults/wrong-order/trials/*/table-guided-1-60.input");
+  EXPECT_EQ(field(expect_status(0, hunt + " --trials 1").out, "/faults/0/trials"), "1");
   // No process even starts in this time.
   EXPECT_THAT(expect_status(1, "zvfuzz faults wrong-order --time 0.001").out,
               AllOf(HasSubstr("missed"), HasSubstr("found 0 of 1")));
