@@ -28,6 +28,7 @@ class Mutator::Rewrite {
         author_(mutator.profile_, *program.arena, random_, *mutator.guess_, mutator.output_),
         length_(static_cast<std::size_t>(random_.between(shortest_program, longest_program))) {
     mutator.guess_->start(mutator.callables_);
+    author_.plan_length(length_);
     author_.allow_work((affordable_work << 16) / (random_.below(1U << 16) + 1));
   }
 

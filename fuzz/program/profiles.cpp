@@ -37,7 +37,7 @@ constexpr std::array table{
                   {sort, 5}, {find, 6}, {reference, 5}, {derive, 4}, {bulk, 3}}), 6, 15, 20},
   Profile{"heap", "the request heap: size classes, reallocation, persistent blocks, the memory limit",
           favour({{heap, 100}, {assign, 20}, {string, 12}, {erase, 8}, {capacity, 4}, {request, 3},
-                  {failure, 3}, {bulk, 1}}), 5, 10, 60},
+                  {failure, 2}, {bulk, 1}}), 5, 10, 60},
   Profile{"object", "properties, casts, clones, scripted destructors, resources and the cycle collector",
           favour({{assign, 100}, {call, 40}, {object, 30}, {erase, 45}, {convert, 20}, {reference, 16},
                   {collect, 14}, {resource, 6}, {compare, 8}, {find, 8}, {reshape, 10}, {refcount, 4},
@@ -47,7 +47,7 @@ constexpr std::array table{
                   {string, 12}, {find, 8}, {convert, 6}, {resource, 5}, {heap, 5}, {collect, 4}, {cursor, 4},
                   {refcount, 3}, {dump, 1}}), 15, 35, 50},
   Profile{"oom", "every operation, with the nth allocation failing once or from then on",
-          favour({{assign, 80}, {failure, 50}, {erase, 20}, {reference, 15}, {reshape, 20}, {derive, 20},
+          favour({{assign, 80}, {failure, 16}, {erase, 20}, {reference, 15}, {reshape, 20}, {derive, 20},
                   {string, 20}, {convert, 15}, {call, 20}, {object, 10}, {cursor, 15}, {sort, 8},
                   {capacity, 6}, {pointer, 5}, {heap, 6}, {request, 5}, {compare, 5}, {collect, 3},
                   {resource, 3}, {refcount, 3}, {bulk, 3}, {dump, 2}, {find, 2}}), 25, 35, 45},
@@ -55,7 +55,7 @@ constexpr std::array table{
           favour({{assign, 100}, {erase, 45}, {reference, 18}, {find, 15}, {convert, 14}, {compare, 10},
                   {string, 20}, {pointer, 18}, {cursor, 28}, {reshape, 20}, {derive, 14}, {sort, 6},
                   {capacity, 6}, {bulk, 3}, {dump, 2}, {refcount, 6}, {collect, 6}, {object, 12}, {call, 20},
-                  {resource, 3}, {heap, 6}, {failure, 5}, {request, 4}}), 18, 30, 40},
+                  {resource, 3}, {heap, 6}, {failure, 3}, {request, 4}}), 18, 30, 40},
 };
 // clang-format on
 }  // namespace rows

@@ -22,7 +22,8 @@ class Targets : public ShellTest {
   testing::AssertionResult succeeds(const std::string& command) {
     const Ran ran = sh("rm -f totals; export ZVFUZZ_TOTALS=totals; " + command);
     log_ = ran.err;
-    return (ran.status == 0 ? testing::AssertionSuccess() : testing::AssertionFailure()) << command << "\n" << ran;
+    return (ran.status == 0 ? testing::AssertionSuccess() : testing::AssertionFailure()) << command << "\n"
+                                                                                         << ran;
   }
 
   void add_input(const std::string& name, const Program& program) const {
@@ -44,7 +45,8 @@ TEST_F(Targets, ReplayEverySeedAndRegressionCleanly) {
   std::uint64_t inputs = 0;
   for (const auto& file : fs::recursive_directory_iterator(ZVFUZZ_SOURCE_DIR "/corpus")) {
     if (!is_text_file(file)) continue;
-    add_input(file.path().parent_path().filename().string() + "-" + file.path().stem().string(), load_program(file).program);
+    add_input(file.path().parent_path().filename().string() + "-" + file.path().stem().string(),
+              load_program(file).program);
     ++inputs;
   }
   for (const std::string target : {"all", "portable"}) {
@@ -100,25 +102,34 @@ TEST_F(Targets, EveryFaultIsDescribedAndStillApplies) {
     const std::size_t target = text.find("\nTarget: ") + 9;
     EXPECT_NE(find_profile(text.substr(target, text.find('\n', target) - target)), nullptr) << patch;
     setenv("PATCH", patch.path().c_str(), 1);
-    EXPECT_TRUE(succeeds(R"(patch --dry-run --batch --forward --fuzz=0 --strip=1 --directory="$SOURCE" --input="$PATCH")")) << patch;
+    EXPECT_TRUE(succeeds(
+        R"(patch --dry-run --batch --forward --fuzz=0 --strip=1 --directory="$SOURCE" --input="$PATCH")"))
+        << patch;
     ++faults;
   }
   EXPECT_GE(faults, 40U);
 }
 
+// Which check notices a fault first depends on the program, so any will do if the real runtime passes it.
 TEST_F(Targets, FindFaultsFromAnEmptyCorpus) {
-  const auto hunt = [&](const std::string& fault, const std::string& target) {
-    EXPECT_FALSE(succeeds("ZVFUZZ_TARGET=" + target + " \"$BUILD\"/faults/" + fault + "/zvfuzz-target -seed=1 -runs=100000"));
-    return log();
-  };
-  EXPECT_THAT(hunt("separation-misses-second-cursor", "iterate"), HasSubstr("zvfuzz: mismatch: "));
-  EXPECT_THAT(hunt("key-leak-on-failure", "oom"), ContainsRegex("zvfuzz: (refcount|leak): "));
-  EXPECT_THAT(hunt("stale-cached-hash", "string"), ContainsRegex("DEDUP_TOKEN: (mismatch|broken-invariant)"));
+  for (const auto& [fault, target] :
+       {std::pair<std::string, std::string>{"separation-misses-second-cursor", "iterate"},
+        {"key-leak-on-failure", "oom"},
+        {"stale-cached-hash", "string"}}) {
+    const std::string input = fault + ".input";
+    EXPECT_FALSE(succeeds("ZVFUZZ_TARGET=" + target + " \"$BUILD\"/faults/" + fault +
+                          "/zvfuzz-target -seed=1 -runs=20000 -exact_artifact_path=" + input));
+    EXPECT_THAT(log(), HasSubstr("DEDUP_TOKEN: ")) << fault;
+    EXPECT_TRUE(succeeds("zvfuzz-all " + input));
+  }
 }
 
 // Had the linker kept an uninstrumented copy of the function, the access would pass unseen.
 TEST_F(Targets, CatchAUseAfterFreeInAnInlineFunction) {
-  add_input("input", parse("<?php $a[0] = new Node; zv_on_destruct($a[0], 'unset($a);'); $a[0] = 1;").program);
+  add_input(
+      "input",
+      parse("<?php $a = new stdClass; $a->b = new Node; zv_on_destruct($a->b, 'unset($a);'); $a->b = 1;")
+          .program);
   EXPECT_TRUE(succeeds("zvfuzz-all inputs/input"));
   EXPECT_FALSE(succeeds("\"$BUILD\"/faults/slot-written-after-destructor/zvfuzz-target inputs/input"));
   EXPECT_THAT(log(), ContainsRegex("SUMMARY: AddressSanitizer: use-after-poison [^\n]*/include/zv/"));

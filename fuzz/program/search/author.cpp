@@ -13,12 +13,13 @@ constexpr std::uint64_t free_elements = 20;
 constexpr std::uint64_t base_budget = 200;
 constexpr std::uint32_t usual_scale = 24;
 constexpr std::uint32_t largest_colliding_scale = 100;
-constexpr std::uint32_t largest_scale = 100'000;
+constexpr std::uint32_t largest_scale = 72'000;
+constexpr std::size_t uncompared_tail = 40;
 
 // A size is about as rare as it is costly, so that each order of magnitude gets a like share of the time.
 // The largest gets more than its share, as only it passes 16 bits.
 std::uint32_t draw_scale(const Profile& profile, Random& random) {
-  if (random.below(24'000) < profile.weight(Family::bulk)) return largest_scale;
+  if (random.below(16'000) < profile.weight(Family::bulk)) return largest_scale;
   std::uint32_t scale = usual_scale;
   while (2 * scale < largest_scale / 2 && random.percent(scale < 200 ? 28 : 48)) scale *= 2;
   return scale;
@@ -30,6 +31,32 @@ bool needs_elements(Family family) {
   using enum Family;
   return family == erase || family == find || family == pointer || family == cursor || family == sort ||
          family == reshape || family == derive;
+}
+
+// Integers beside words, or strings alone, almost always have a total order.
+bool is_plainly_ordered(const Shape& array) {
+  if (!array.is_container() || array.size < 4) return true;
+  const auto is_string = [](const Members::Member& member) { return member.shape->type == Hint::string; };
+  const auto is_plain = [&](const Members::Member& member) {
+    const Scalar* literal = member.shape->literal;
+    return member.shape->type == Hint::integer ||
+           (is_string(member) && literal != nullptr && !literal->text.empty() && literal->text[0] > '9');
+  };
+  return std::ranges::all_of(array.members->known(), is_plain) ||
+         std::ranges::all_of(array.members->known(), is_string);
+}
+
+bool may_end_comparison(const Statement& statement, const Guess& guess) {
+  if (statement.op != Op::sort && statement.op != Op::asort) return statement.op == Op::zv_gc_threshold;
+  return !is_plainly_ordered(guess.at(statement.operands[0].place));
+}
+
+// Whether the first step suits what the variable holds.
+bool can_enter(const Place& place, const Guess& guess) {
+  if (place.steps.empty() || place.name.empty()) return true;
+  const Hint type = guess.variable(place.name).type;
+  if (place.steps[0].is_property()) return type == Hint::object;
+  return type == Hint::array || type == Hint::none || type == Hint::string;
 }
 
 Statement renamed(Statement statement, std::string_view from, std::string_view to, Arena& arena) {
@@ -53,9 +80,13 @@ Author::Author(const Profile& profile, Arena& arena, Random& random, Guess& gues
       swarm_(profile, random),
       composer_(arena, random, swarm_, guess),
       scale_(draw_scale(profile, random)),
-      budget_(base_budget + std::uint64_t{scale_} * (scale_ == largest_scale ? 6 : 3)) {
+      budget_(base_budget + std::uint64_t{scale_} * (scale_ == largest_scale ? 5 : 3)) {
   output_.clear();
   composer_.set_scale(scale_);
+}
+
+void Author::plan_length(std::size_t statements) {
+  compared_length_ = random_.one_in(32) ? 0 : statements - std::min(statements, uncompared_tail);
 }
 
 bool Author::is_large() const { return scale_ > largest_colliding_scale; }
@@ -66,16 +97,17 @@ void Author::open() {
       random_.percent(swarm_.profile->weight(Family::heap)))
     return;
   add(composer_.assignment({.name = composer_.operands().focus()}, {.kind = Operand::Kind::array}));
-  // Half the time just short of a power of two, so that single inserts cross it.
-  const std::int64_t edge = std::int64_t{std::bit_floor(scale_)} - random_.between(-2, 4);
-  add(composer_.fill(random_.one_in(2) ? edge : random_.between(scale_ * 2 / 3, scale_)));
+  // Sometimes just short of a power of two, so that single inserts cross it.
+  const std::int64_t power = std::bit_floor(scale_);
+  add(composer_.fill(random_.one_in(3) ? power - random_.between(-2, 4)
+                                       : random_.between(power + 3, scale_)));
   // The few passes over it that the program can afford should not all go to plain copies.
-  for (int left = is_large() ? 12 : 0; left > 0; --left) {
+  composer_.operands().pin_focus(true);
+  for (int left = is_large() ? 36 : 0; left > 0; --left) {
     const Operation& row = random_.pick(operations());
-    composer_.operands().pin_focus(true);
-    if (row.separates && swarm_.allows(row.family)) write_one(row.op);
-    composer_.operands().pin_focus(false);
+    if (row.separates && row.op != Op::zv_clear && swarm_.allows(row.family)) write_one(row.op);
   }
+  composer_.operands().pin_focus(false);
 }
 
 void Author::write(std::size_t count) {
@@ -99,6 +131,8 @@ void Author::write(std::size_t count) {
 }
 
 void Author::keep(const Statement& statement) {
+  // One edit can turn all that follows into Errors.
+  if (!can_enter(statement.target, guess_) && !random_.one_in(8)) return;
   add(statement);
   const bool has_place = !statement.operands.empty() && statement.operands[0].kind == Operand::Kind::place;
   const Place& used =
@@ -124,6 +158,7 @@ Op Author::draw_operation() {
 bool Author::is_focus_empty() { return guess_.variable(composer_.operands().focus()).size == 0; }
 
 void Author::add(const Statement& statement) {
+  if (output_.size() < compared_length_ && may_end_comparison(statement, guess_)) return;
   if (const std::uint64_t cost = cost_of(statement, guess_); cost > free_elements) {
     if (cost > budget_) return;
     budget_ -= cost;
@@ -173,7 +208,8 @@ void Author::sweep_failures() {
   }
 }
 
-// Two values that share nothing but were built by nearly the same statements take a comparison to their depths.
+// Two values that share nothing but were built by nearly the same statements take a comparison to their
+// depths.
 void Author::write_twins(Op comparison) {
   Operands& operands = composer_.operands();
   const std::string_view focus = operands.focus();

@@ -30,10 +30,11 @@ class Author {
   void write(std::size_t count);
   // Adds an existing statement.
   void keep(const Statement& statement);
+  // Keeps the statements that tend to end the comparison with the oracle out of all but the last few.
+  void plan_length(std::size_t statements);
   // Lets the program touch that many more elements.
   void allow_work(std::uint64_t elements) { budget_ += elements; }
 
-  
   Composer& composer() { return composer_; }
 
  private:
@@ -59,6 +60,7 @@ class Author {
   Composer composer_;
   std::uint32_t scale_;
   std::uint64_t budget_;  // in elements, as cost_of counts
+  std::size_t compared_length_ = 0;
 };
 
 }  // namespace zvfuzz

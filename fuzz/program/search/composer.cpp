@@ -10,7 +10,6 @@ namespace {
 
 constexpr Shape unknown;
 
-
 Operand integer_operand(std::int64_t value) { return scalar_operand(integer_scalar(value)); }
 
 // The operation that opens the handle which `op` needs, if it needs one.
@@ -32,9 +31,10 @@ std::optional<Op> opener_of(Op op) {
 }
 
 // An Error costs as much as twenty statements, so the fixtures that exist to be refused are called less.
-bool is_always_refused(const Callable& callable) {
-  return callable.name == "Shape" || callable.name == "Shape::sides" || callable.name == "Record::getSecret" ||
-         callable.name == "title" || callable.name == "zv_undefined";
+bool meets_an_error(const Callable& callable) {
+  return callable.name == "Shape" || callable.name == "Shape::sides" ||
+         callable.name == "Record::getSecret" || callable.name == "title" ||
+         callable.name == "zv_undefined" || callable.name.ends_with("::pry");
 }
 
 // The parameter that holds what the operation works on: its first array, object, resource or string.
@@ -51,8 +51,7 @@ Statement Composer::compose(Op op) {
   const Operation& row = operation(op);
   if (op == Op::value) return value();
   if (op == Op::reference) return reference();
-  if (op == Op::call)
-    return random_.percent(swarm_.objects) ? new_object() : call(any_callable());
+  if (op == Op::call) return random_.percent(swarm_.objects) ? new_object() : call(any_callable());
   if (op == Op::concat && random_.one_in(2)) return append_to_string();
   if (row.syntax == Syntax::infix && op != Op::concat) return binary(op);
   if (op == Op::zv_global)
@@ -160,7 +159,8 @@ Statement Composer::reference() {
     // A cycle, through what holds the target.
     Place holder = statement.target;
     holder.steps = holder.steps.first(random_.below(holder.steps.size()));
-    if (holder.name != "this" || !holder.steps.empty()) statement = assignment(statement.target, place_operand(holder));
+    if (holder.name != "this" || !holder.steps.empty())
+      statement = assignment(statement.target, place_operand(holder));
   }
   statement.op = Op::reference;
   return statement;
@@ -171,7 +171,7 @@ Statement Composer::append_to_string() {
   const std::optional<Located> found = operands_.holding(Hint::string);
   Place target = found ? found->place : operands_.target(Hint::string);
   if (found && random_.one_in(3)) {
- const std::span<Step> steps = arena_.make<Step>(target.steps.size() + 1);
+    const std::span<Step> steps = arena_.make<Step>(target.steps.size() + 1);
     std::ranges::copy(target.steps, steps.begin());
     const Operand offset = position(*found->shape);
     steps.back() = {Step::Kind::key,
@@ -205,12 +205,14 @@ Statement Composer::binary(Op op) {
 
 Statement Composer::new_object() {
   // The classes with a destructor or with declared properties deserve more than an even share.
-  return new_object(random_.among<std::string_view>({"Node", "Node", "Node", "Node", "stdClass", "stdClass", "Record", "Record", "Draft", "Magic"}));
+  return new_object(random_.among<std::string_view>(
+      {"Node", "Node", "Node", "Node", "stdClass", "stdClass", "Record", "Record", "Draft", "Magic"}));
 }
 
 Statement Composer::new_object(std::string_view class_name) {
   const std::span<const Callable> callables = guess_.callables();
-  if (const auto found = std::ranges::find(callables, class_name, &Callable::name); found != callables.end()) {
+  if (const auto found = std::ranges::find(callables, class_name, &Callable::name);
+      found != callables.end()) {
     return call(*found);
   }
   return store(plain(Op::to_object, {operands_.array_literal()}), Hint::object);
@@ -218,26 +220,34 @@ Statement Composer::new_object(std::string_view class_name) {
 
 const Callable& Composer::any_callable() {
   const Callable& drawn = random_.pick(guess_.callables());
-  return is_always_refused(drawn) && !random_.one_in(8) ? any_callable() : drawn;
+  return meets_an_error(drawn) && !random_.one_in(6) ? any_callable() : drawn;
 }
 
 bool Composer::may_be_a(std::string_view class_name, const Shape& object) {
-  return random_.percent(swarm_.wild * 4) || (object.is_container() && object.members->class_name == class_name);
+  return random_.percent(swarm_.wild * 4) ||
+         (object.is_container() && object.members->class_name == class_name);
 }
 
 Statement Composer::call(const Callable& callable) {
   const bool is_method = callable.kind == CallKind::method;
   std::size_t arguments = callable.parameter == Hint::none ? 0 : 1;
   if (random_.percent(swarm_.wild * 2)) arguments = random_.below(4);
+  // A function that takes anything and gives a container mostly wants that kind of container.
+  const bool passes_on =
+      callable.parameter == Hint::any && callable.result >= Hint::array && callable.name != "zv_strings";
+  const Hint type = passes_on && !random_.one_in(8) ? callable.result : callable.parameter;
   const std::span<Operand> operands = arena_.make<Operand>(arguments + (is_method ? 1 : 0));
   for (Operand& argument : operands) {
-    const bool is_coerced = callable.parameter <= Hint::any && random_.one_in(2);
-    argument = is_coerced ? scalar_operand(operands_.literals().of_type(Hint::any))
-                          : operands_.value(callable.parameter);
+    const bool is_coerced = type <= Hint::any && random_.one_in(2);
+    argument = is_coerced ? scalar_operand(operands_.literals().of_type(Hint::any)) : operands_.value(type);
+    if (type == Hint::object && argument.kind != Operand::Kind::place && !random_.one_in(8))
+      return new_object();
   }
   if (is_method) {
     const std::optional<Located> object = operands_.holding(Hint::object);
-    const std::string_view owner = callable.name == "setName" ? "Example" : random_.one_in(4) ? "Draft" : "Record";
+    const std::string_view owner = callable.name == "setName" ? "Example"
+                                   : random_.one_in(4)        ? "Draft"
+                                                              : "Record";
     if (!object || !may_be_a(owner, *object->shape)) return new_object(owner);
     operands[0] = place_operand(object->place);
   }

@@ -31,7 +31,7 @@ class Composer {
 
   Statement assignment(const Place& target, const Operand& value);
   Statement plain(Op op, std::initializer_list<Operand> operands);
-  
+
   // Assigns a new array or object.
   Statement fresh_container(const Place& target);
   Statement destructor_for(const Place& node);

@@ -50,7 +50,9 @@ std::uint64_t size_of(const Operand& operand, const Guess& guess, Reach reach) {
 }  // namespace
 
 std::uint64_t cost_of(const Statement& statement, const Guess& guess) {
-  const auto number = [&](std::size_t index) { return static_cast<std::uint64_t>(statement.operands[index].scalar.integer); };
+  const auto number = [&](std::size_t index) {
+    return static_cast<std::uint64_t>(statement.operands[index].scalar.integer);
+  };
   const auto operands = [&](Reach reach) {
     std::uint64_t size = 0;
     for (const Operand& operand : statement.operands) size += size_of(operand, guess, reach);

@@ -12,7 +12,6 @@ constexpr Shape nothing;
 // Keeps sums of sizes from wrapping.
 constexpr std::uint32_t largest_size = 1U << 24;
 
-
 std::size_t slot_of(std::string_view name) {
   return name.empty() ? 0 : static_cast<unsigned char>(name[0]) % 32;
 }
@@ -35,8 +34,6 @@ Shape shape_of(const Scalar& literal) {
 std::uint32_t grown(std::uint32_t size, std::uint64_t more) {
   return static_cast<std::uint32_t>(std::min<std::uint64_t>(size + more, largest_size));
 }
-
-
 
 std::uint64_t number(const Statement& statement, std::size_t operand) {
   return static_cast<std::uint64_t>(statement.operands[operand].scalar.integer);
@@ -117,7 +114,6 @@ Shape Guess::new_container(Hint type) {
 }
 
 Shape Guess::copy_of(const Shape& shape) {
-  
   if (shape.type != Hint::array) return shape;
   Shape copy = new_container(Hint::array);
   copy.size = shape.size;
@@ -223,10 +219,10 @@ Shape Guess::evaluate(const Statement& statement) {
     case Op::array_keys:
     case Op::array_values:
       return derive(statement);
-    case Op::zv_nest:
-      {
+    case Op::zv_nest: {
       Shape list = new_container(Hint::array);
-      *member(list, integer_scalar(0)) = number(statement, 1) == 1 ? copy_of(read(operands[0])) : new_container(Hint::array);
+      *member(list, integer_scalar(0)) =
+          number(statement, 1) == 1 ? copy_of(read(operands[0])) : new_container(Hint::array);
       return list;
     }
     case Op::zv_hash:
@@ -260,7 +256,6 @@ Shape Guess::derive(const Statement& statement) {
   Shape made = source.is_container() ? copy_of(source) : new_container(Hint::array);
   if (statement.op == Op::add || statement.op == Op::array_merge) {
     for (const Operand& more : statement.operands.subspan(1)) made.size = grown(made.size, read(more).size);
-    
   }
   if (statement.op == Op::array_keys) made.members->used = 0;
   if (statement.op == Op::to_object) made.type = Hint::object;
@@ -309,7 +304,6 @@ void Guess::change_array(const Statement& statement) {
     default:
       break;
   }
-  
 }
 
 void Guess::unset(const Place& place) {
@@ -352,7 +346,7 @@ void Guess::track_handle(const Statement& statement) {
       break;
     case Op::zv_alloc:
     case Op::zv_realloc:
- case Op::zv_calloc:
+    case Op::zv_calloc:
     case Op::zv_addref:
     case Op::zv_strdup:
       break;

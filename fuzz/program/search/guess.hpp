@@ -53,7 +53,7 @@ class Guess {
 
   [[nodiscard]] const Shape& variable(std::string_view name) const;
   [[nodiscard]] const Shape& at(const Place& place) const;
-[[nodiscard]] bool is_open(Family family, std::int64_t handle) const;
+  [[nodiscard]] bool is_open(Family family, std::int64_t handle) const;
   // The variable whose array the cursor was opened on.
   [[nodiscard]] std::string_view walked_by(std::int64_t cursor) const {
     return walked_[static_cast<std::size_t>(cursor)];

@@ -35,8 +35,8 @@ struct Swarm {
   unsigned overwrites;          // of the other element writes
   unsigned string_keys;         // of new keys
   unsigned string_values;       // of stored values
-  unsigned odd_values;  // of stored values, that are floats, booleans, null or read from elsewhere
-  unsigned variable_keys;  // of keys
+  unsigned odd_values;          // of stored values, that are floats, booleans, null or read from elsewhere
+  unsigned variable_keys;       // of keys
   unsigned containers;          // of stored values
   unsigned objects;             // of containers
   unsigned nesting;             // of places
