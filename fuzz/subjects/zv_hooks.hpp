@@ -1,6 +1,7 @@
 // zv's allocation hooks: they inject failures, and pass on what is made and freed.
 #pragma once
 
+#include <utility>
 #include <vector>
 #include <zv/heap.hpp>
 
@@ -17,19 +18,23 @@ inline Type type_of(zv::BlockKind kind) {
 class ZvHooks final : public zv::HeapHooks {
  public:
   bool permit(std::size_t /*size*/, zv::BlockKind /*kind*/) noexcept override {
-    if (countdown == 0) return true;
-    if (countdown == 1 && keeps_failing) return false;
-    return --countdown != 0;
+    if (countdown == 1 && keeps_failing) return permitted_ = false;
+    return permitted_ = countdown == 0 || --countdown != 0;
   }
 
   void allocated(const zv::Block& block) noexcept override {
-    if (block.kind == zv::BlockKind::Persistent) persistent.push_back(block.address);
+    if (!std::exchange(permitted_, false)) ignored = true;
+    if (block.kind == zv::BlockKind::Persistent) {
+      persistent.push_back(block.address);
+    } else {
+      ++request_blocks;
+    }
     if (watcher != nullptr)
       watcher->allocated(reinterpret_cast<std::uintptr_t>(block.address), block.size, type_of(block.kind));
   }
 
   void freeing(const void* address) noexcept override {
-    if (!persistent.empty()) std::erase(persistent, address);
+    if (persistent.empty() || std::erase(persistent, address) == 0) --request_blocks;
     if (watcher != nullptr) watcher->freeing(reinterpret_cast<std::uintptr_t>(address));
   }
 
@@ -37,7 +42,12 @@ class ZvHooks final : public zv::HeapHooks {
   bool keeps_failing = false;
   bool limited = false;
   std::vector<const void*> persistent;  // live, and not in the heap's walk
+  std::size_t request_blocks = 0;       // live
+  bool ignored = false;                 // a block was made without permission
   HeapWatcher* watcher = nullptr;
+
+ private:
+  bool permitted_ = false;
 };
 
 }  // namespace zvfuzz

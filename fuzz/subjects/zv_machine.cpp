@@ -78,6 +78,17 @@ constexpr zv::ResourceType stream{
 
 }  // namespace
 
+void ZvMachine::expect(bool holds, const char* promise) {
+  if (!holds && broken_promise_ == nullptr) broken_promise_ = promise;
+}
+
+const char* ZvMachine::broken_promise() const {
+  if (hooks.ignored) return "a block was allocated without the hooks' permission";
+  std::size_t blocks = 0;
+  zv::heap::walk([&](const zv::Block& /*block*/) { ++blocks; });
+  return blocks == hooks.request_blocks ? broken_promise_ : "the hooks did not hear of every block";
+}
+
 Owned ZvMachine::own(Value value) { return {*this, to_cell(value.leak())}; }
 
 // For what a constructor or a clone returns.
@@ -135,7 +146,11 @@ void ZvMachine::append_string(Slot* slot, Cell suffix) {
   string = std::move(alone);
 }
 void ZvMachine::set_byte(Slot* slot, std::size_t offset, char byte) {
-  at(slot).deref().as_string().set_byte(offset, byte);
+  zv::String& string = at(slot).deref().as_string();
+  // Odd offsets take the other way to write in place.
+  if (offset % 2 == 0 || offset >= string.size() || string.refcount() != 1)
+    return string.set_byte(offset, byte);
+  string.mutable_data()[offset] = byte;
 }
 Owned ZvMachine::substr(Cell string, std::int64_t offset, std::optional<std::int64_t> length) {
   return own(zv::substr(Borrowed(string)->as_string(), offset, length));
@@ -247,8 +262,13 @@ void ZvMachine::erase(Slot* array, Cell key) { array_in(array).erase(key_of(key)
 void ZvMachine::clear(Slot* array) { array_in(array).clear(); }
 void ZvMachine::reserve(Slot* array, std::size_t count) {
   array_in(array).reserve(count, count % 2 == 0 ? zv::Array::Keys::Renumber : zv::Array::Keys::Keep);
+  const zv::inspect::Layout layout = zv::inspect::layout(array_in(array));
+  expect(layout.capacity - layout.holes >= count, "reserve() left too little room");
 }
-void ZvMachine::compact(Slot* array) { array_in(array).compact(); }
+void ZvMachine::compact(Slot* array) {
+  array_in(array).compact();
+  expect(zv::inspect::layout(array_in(array)).holes == 0, "compact() left a hole");
+}
 void ZvMachine::move_pointer(Slot* array, PointerMove move) {
   static constexpr std::array moves{&zv::Array::pointer_reset, &zv::Array::pointer_end,
                                     &zv::Array::pointer_next, &zv::Array::pointer_prev};
@@ -402,7 +422,9 @@ char* ZvMachine::duplicate(std::string_view bytes, bool persistent) {
 }
 void ZvMachine::free(char* block, bool persistent) { zv::heap::free(block, lifetime(persistent)); }
 void ZvMachine::set_memory_limit(std::size_t bytes) {
+  expect(zv::heap::usage() <= allowed_usage_, "the heap grew past its limit");
   hooks.limited = bytes != 0;
+  allowed_usage_ = hooks.limited ? std::max(bytes, zv::heap::usage()) : zv::heap::no_limit;
   zv::heap::set_limit(hooks.limited ? bytes : zv::heap::no_limit);
 }
 void ZvMachine::fail_allocation(std::size_t nth, bool from_then_on) {
@@ -414,6 +436,7 @@ void ZvMachine::start_request(MachineEvents& events, std::uint64_t hash_seed, un
   constexpr unsigned colliding_modes = static_cast<unsigned>(zv::HashMode::TwoGroups);
   const unsigned mode = collision_mode == 0 ? 0 : 1 + (collision_mode - 1) % colliding_modes;
   events_ = &events;
+  hooks.request_blocks = 0;
   ZvFixtures::set_events(events_);
   request_.emplace(fixtures_.engine(), zv::RequestOptions{.hash_seed = hash_seed,
                                                           .hash_mode = static_cast<zv::HashMode>(mode),
@@ -428,9 +451,13 @@ void ZvMachine::drop_globals() {
 }
 std::optional<std::size_t> ZvMachine::end_request() {
   // NOLINTNEXTLINE(bugprone-unchecked-optional-access): a request is running
-  const std::size_t leaks = request_->end().leaks.size();
+  const zv::RequestReport report = request_->end();
   request_.reset();
-  return leaks;
+  std::size_t least_bytes = 0;
+  for (const zv::Block& block : report.leaks) least_bytes += block.size;
+  expect(report.leaked_bytes >= least_bytes && report.leaks.empty() == (report.leaked_bytes == 0),
+         "the request's leaked bytes do not match its leaked blocks");
+  return report.leaks.size();
 }
 
 }  // namespace zvfuzz

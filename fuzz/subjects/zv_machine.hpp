@@ -111,7 +111,11 @@ class ZvMachine final : public Machine {
   void drop_globals() override;
   std::optional<std::size_t> end_request() override;
 
+  // The first of zv's own promises that it has broken, or null. The oracle knows nothing of these.
+  [[nodiscard]] const char* broken_promise() const;
+
  private:
+  void expect(bool holds, const char* promise);
   Owned own(zv::Value value);
   Owned own_new(zv::Value value);
 
@@ -119,6 +123,8 @@ class ZvMachine final : public Machine {
   MachineEvents* events_ = nullptr;
   std::optional<zv::EngineRequest> request_;
   std::vector<std::unique_ptr<zv::Scope>> scopes_;
+  std::size_t allowed_usage_ = zv::heap::no_limit;
+  const char* broken_promise_ = nullptr;
 };
 
 }  // namespace zvfuzz

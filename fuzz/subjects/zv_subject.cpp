@@ -106,8 +106,9 @@ class ZvSubject final : private HasMachine, public Stepper {
   }
 
   std::string_view check_engine() override {
-    const char* const broken = zv::inspect::check_heap();
-    return or_empty(broken != nullptr ? broken : zv::inspect::check_collector());
+    if (const char* const broken = zv::inspect::check_heap()) return broken;
+    if (const char* const broken = zv::inspect::check_collector()) return broken;
+    return or_empty(zv_machine.broken_promise());
   }
 
  private:
