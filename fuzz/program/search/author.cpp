@@ -97,12 +97,14 @@ void Author::open() {
       random_.percent(swarm_.profile->weight(Family::heap)))
     return;
   add(composer_.assignment({.name = composer_.operands().focus()}, {.kind = Operand::Kind::array}));
+  composer_.operands().pin_focus(true);
+  // A fill alone is so regular that a table may need no index for it.
+  if (random_.one_in(2)) write_one(Op::value);
   // Sometimes just short of a power of two, so that single inserts cross it.
   const std::int64_t power = std::bit_floor(scale_);
   add(composer_.fill(random_.one_in(3) ? power - random_.between(-2, 4)
                                        : random_.between(power + 3, scale_)));
   // The few passes over it that the program can afford should not all go to plain copies.
-  composer_.operands().pin_focus(true);
   for (int left = is_large() ? 36 : 0; left > 0; --left) {
     const Operation& row = random_.pick(operations());
     if (row.separates && row.op != Op::zv_clear && swarm_.allows(row.family)) write_one(row.op);
@@ -120,6 +122,8 @@ void Author::write(std::size_t count) {
       write_failure(op);
     } else if (row.family == Family::compare && random_.one_in(6)) {
       write_twins(op);
+    } else if (row.family == Family::compare && random_.one_in(5)) {
+      write_relative(op);
     } else if (row.family != Family::request && random_.percent(swarm_.bursts)) {
       write_burst(op);
     } else {
@@ -172,6 +176,11 @@ void Author::write_one(Op op) {
   add(statement);
   if (statement.call_kind == CallKind::construct && statement.store == Store::assign)
     script_new_node(statement);
+  // A dump is the only view of how an object's names are understood.
+  const bool is_shown =
+      op == Op::to_object && statement.store == Store::assign && statement.target.steps.empty();
+  if (is_shown && swarm_.allows(Family::dump) && random_.one_in(3))
+    add(composer_.plain(Op::var_dump, {place_operand(statement.target)}));
 }
 
 void Author::write_burst(Op op) {
@@ -226,6 +235,27 @@ void Author::write_twins(Op comparison) {
     add(index > start && random_.one_in(8) ? composer_.redraw(mirrored) : mirrored);
   }
   add(composer_.plain(comparison, {place_operand({.name = focus}), place_operand({.name = twin})}));
+}
+
+// So does a value beside what a few changes have made of it, often in another layout.
+void Author::write_relative(Op comparison) {
+  Operands& operands = composer_.operands();
+  const Operand original = place_operand({.name = operands.focus()});
+  const Operand relative = place_operand({.name = operands.focus() == "e" ? "d" : "e"});
+  Statement copy = composer_.assignment(relative.place, original);
+  copy.op = random_.among({Op::value, Op::value, Op::array_values, Op::array_merge});
+  if (!swarm_.allows(Family::derive) || guess_.variable(original.place.name).type != Hint::array)
+    copy.op = Op::value;
+  add(copy);
+  operands.set_focus(relative.place.name);
+  operands.pin_focus(true);
+  for (std::uint32_t left = random_.below(3); left > 0; --left) {
+    const Op op = random_.one_in(2) ? random_.pick(swarm_.operations) : random_.among({Op::value, Op::unset});
+    if (writes(operation(op))) write_one(op);
+  }
+  operands.pin_focus(false);
+  add(composer_.plain(comparison, {original, relative}));
+  add(composer_.plain(comparison, {relative, original}));
 }
 
 void Author::share_focus() {

@@ -48,6 +48,7 @@ class Author {
   void write_failure(Op op);
   void sweep_failures();
   void write_twins(Op comparison);
+  void write_relative(Op comparison);
   void share_focus();
   void check_focus();
   void script_new_node(const Statement& made);

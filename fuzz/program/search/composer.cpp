@@ -66,7 +66,7 @@ Statement Composer::compose(Op op) {
     return drain(subject);
   }
   const std::size_t most =
-      std::min<std::size_t>(row.max_operands, random_.one_in(16) ? max_operands : row.parameters.size() + 1);
+      std::min<std::size_t>(row.max_operands, random_.one_in(4) ? max_operands : row.parameters.size() + 1);
   std::size_t count = row.min_operands;
   while (count < most && !random_.one_in(4)) ++count;
   const std::span<Operand> operands = arena_.make<Operand>(count);
@@ -329,6 +329,7 @@ Operand Composer::operand(const Operation& row, std::size_t index, const Located
                               : operands_.literals().key());
   }
   if (row.op == Op::array_splice && !random_.one_in(4)) return operands_.array_literal();
+  if (row.op == Op::to_object && random_.one_in(3)) return operands_.property_literal();
   if (row.syntax == Syntax::cast) {
     const Hint container = random_.percent(swarm_.objects) ? Hint::object : Hint::array;
     if (row.result >= Hint::array && !random_.one_in(4)) return operands_.value(container);

@@ -39,11 +39,17 @@ constexpr std::array odd_numbers{"-0"sv,
                                  "18446744073709551616"sv,
                                  "18446744073709551617"sv,
                                  "99999999999999999999"sv,
+                                 "99999999999999999998.5"sv,
+                                 "9999999999999999999.5"sv,
+                                 "0.01e-999"sv,
+                                 "\r1\v"sv,
                                  "100000000000000000000000"sv};
 
 // Names that are mangled, reserved or no identifiers.
-constexpr std::array odd_names{""sv,    "this"sv, "0"sv,   "7"sv,        "-1"sv,        "07"sv,
-                               "a b"sv, "\0"sv,   "\0a"sv, "\xc3\xa9"sv, "\0*\0kind"sv, "\0Record\0secret"sv};
+constexpr std::array odd_names{""sv,      "this"sv,      "0"sv,         "7"sv,
+                               "-1"sv,    "07"sv,        "a b"sv,       "\0"sv,
+                               "\0a"sv,   "\xc3\xa9"sv,  "\0*\0kind"sv, "\0a\0"sv,
+                               "\0\0a"sv, "\0a\0b\0c"sv, "\0a\0b"sv,    "\0Record\0secret"sv};
 
 Scalar boolean_scalar(bool value) { return {.kind = Scalar::Kind::boolean, .integer = value ? 1 : 0}; }
 Scalar real_scalar(double value) { return {.kind = Scalar::Kind::real, .real = value}; }
@@ -76,8 +82,13 @@ Scalar Literals::of_type(Hint hint) {
     case Hint::key:
       return key();
     default:
-      return of_type(random_.among(
-          {Hint::none, Hint::boolean, Hint::integer, Hint::real, Hint::real, Hint::string, Hint::string}));
+      // These mostly go to conversions and comparisons, so numeric strings come whatever the swarm.
+      if (random_.one_in(4))
+        return string_scalar(random_.one_in(3)   ? random_.pick(odd_numbers)
+                             : random_.one_in(2) ? near_numeric()
+                                                 : real_text());
+      return of_type(
+          random_.among({Hint::none, Hint::boolean, Hint::integer, Hint::real, Hint::real, Hint::string}));
   }
 }
 
@@ -173,8 +184,8 @@ std::string_view Literals::string() {
   return binary_text();
 }
 
-std::string_view Literals::property_name() {
-  if (random_.one_in(10)) return random_.pick(odd_names);
+std::string_view Literals::property_name(unsigned odd_share) {
+  if (random_.percent(odd_share)) return random_.pick(odd_names);
   return random_.one_in(2) ? random_.pick(fixture_properties) : word();
 }
 
@@ -206,8 +217,8 @@ std::string_view Literals::near_numeric() {
 
 std::string_view Literals::real_text() {
   const std::string_view prefix = random_.among({""sv, ""sv, ""sv, "."sv, "-."sv, "0."sv, "1e"sv, " "sv});
-  const std::string_view suffix = random_.among(
-      {""sv, "."sv, ".0"sv, ".5"sv, "e3"sv, "E-2"sv, "e+19"sv, "e"sv, "e+"sv, ".5x"sv, ".0 "sv});
+  const std::string_view suffix = random_.among({""sv, "."sv, ".0"sv, ".5"sv, "e3"sv, "E-2"sv, "e+19"sv,
+                                                 "e400"sv, "e-400"sv, "e"sv, "e+"sv, ".5x"sv, ".0 "sv});
   return numbered(prefix, integer(), suffix);
 }
 

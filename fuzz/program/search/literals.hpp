@@ -34,7 +34,7 @@ class Literals {
 
   std::int64_t integer();
   std::string_view string();
-  std::string_view property_name();
+  std::string_view property_name(unsigned odd_share = 10);
   // Mostly one that the program uses as a variable.
   std::string_view variable_name();
   // Up to `most`, often at or beside a size where a container or an allocator changes its ways.

@@ -208,6 +208,13 @@ Operand Operands::any_value() {
                            : existing());
 }
 
+Operand Operands::property_literal() {
+  const std::span<Element> elements = arena_.make<Element>(1 + random_.below(3));
+  for (Element& element : elements)
+    element = {true, string_scalar(literals_.property_name(50)), scalar_operand(literals_.value())};
+  return {.kind = Operand::Kind::array, .elements = elements};
+}
+
 Operand Operands::array_literal(unsigned depth) {
   const std::size_t most = depth > 0 ? 3 : random_.among({1, 4, 4, 6, 10});
   const std::span<Element> elements = arena_.make<Element>(random_.below(most));

@@ -56,6 +56,8 @@ class Operands {
 
   Operand value(Hint type);
   Operand array_literal(unsigned depth = 0);
+  // An array literal whose keys are names, often ones that only a cast can give a property.
+  Operand property_literal();
   // Most often one of the container's own.
   Scalar key_for(const Shape& container);
   Literals& literals() { return literals_; }

@@ -122,6 +122,15 @@ Swarm::Swarm(const Profile& favoured, Random& random)
       variable_variables(variable_variable_share(favoured, random)),
       wild(random.among({0U, 0U, 1U, 6U})) {
   deal_operations(favoured, random, operations);
+  // Arrays of one kind of key or value take paths of their own, which a single exception closes.
+  if (random.percent(favoured.strings / 3)) {
+    string_keys = 100;
+    appends = 0;
+  }
+  if (random.percent(favoured.strings / 4)) {
+    string_values = 100;
+    odd_values = containers = 0;
+  }
   for (IntegerKind& kind : integer_kinds) {
     kind = random.percent(70) ? IntegerKind::small : static_cast<IntegerKind>(random.between(1, 5));
   }
