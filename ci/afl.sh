@@ -23,8 +23,8 @@ install_packages afl++
 mkdir -p .zvfuzz/afl
 work=$(mktemp -d ".zvfuzz/afl/$target.XXXX")
 # AFL++ passes over a seed that fails, so it starts from one that cannot.
-: >"$work/empty.php"
-"$root/build/bin/zvfuzz-seeds" "$work/seeds" "$work/empty.php"
+echo "<?php" >"$work/empty.php"
+"$root/build/bin/zvfuzz-seeds" "$work/seeds" "$work/empty.php" || exit 2
 
 # The last three let it run on a shared machine, whose settings are not ours to change.
 AFL_CUSTOM_MUTATOR_LIBRARY=$root/build/afl/afl-mutator.so AFL_CUSTOM_MUTATOR_ONLY=1 AFL_DISABLE_TRIM=1 \
