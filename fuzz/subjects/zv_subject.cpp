@@ -93,6 +93,9 @@ class ZvSubject final : private HasMachine, public Stepper {
       if (value->as_string().c_str()[facts.text.size()] != '\0') facts.broken = "a string must end in NUL";
     } else if (value->is_array()) {
       describe_array(value->as_array(), facts, report);
+      if (zv::inspect::layout(value->as_array()).has_cursors &&
+          std::ranges::count(zv_machine.cursors, std::unique_ptr<zv::Cursor>()) == handle_count)
+        facts.broken = "it keeps the position of a cursor that is closed";
     } else if (value->is_object()) {
       describe_object(value->as_object(), facts, report);
     } else if (value->is_resource()) {

@@ -2,6 +2,7 @@
 #include "fuzz/program/search/author.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "fuzz/program/search/cost.hpp"
 
@@ -167,8 +168,25 @@ void Author::add(const Statement& statement) {
     if (cost > budget_) return;
     budget_ -= cost;
   }
+  if (lasting_failure_ && output_.size() >= lift_at_ && output_.size() < compared_length_) lift_failure();
+  if (statement.op == Op::zv_memory_limit || statement.op == Op::zv_fail_allocation) note_failure(statement);
   output_.push_back(statement);
   guess_.observe(statement);
+}
+
+// A program that cannot allocate does little, and slowly, so a limit or a lasting failure is soon lifted.
+void Author::note_failure(const Statement& armed) {
+  if (lasting_failure_ == armed.op) lasting_failure_.reset();
+  const bool has_all_operands = armed.operands.size() == operation(armed.op).parameters.size();
+  if (!has_all_operands || armed.operands.back().scalar.integer == 0) return;
+  if (lasting_failure_) lift_failure();
+  lasting_failure_ = armed.op;
+  lift_at_ = output_.size() + 1 + random_.among({1U, 1U, 2U, 4U});
+}
+
+void Author::lift_failure() {
+  if (const std::optional<Op> op = std::exchange(lasting_failure_, std::nullopt))
+    output_.push_back(composer_.plain(*op, {scalar_operand(integer_scalar(0))}));
 }
 
 void Author::write_one(Op op) {
@@ -193,18 +211,12 @@ void Author::write_burst(Op op) {
   composer_.operands().pin_focus(false);
 }
 
-// Arms a failure for a statement or two, and lifts it, since a program that cannot allocate does little.
 void Author::write_failure(Op op) {
   if (random_.one_in(3)) share_focus();
   if (op == Op::zv_fail_allocation && random_.one_in(2)) return sweep_failures();
-  const Statement armed = composer_.compose(op);
-  add(armed);
-  for (int left = random_.among({1, 1, 2, 4}); left > 0; --left) {
-    const Op next = random_.pick(swarm_.operations);
-    write_one(operation(next).family == Family::failure ? Op::value : next);
-  }
-  const bool lasts = op == Op::zv_memory_limit || armed.operands.back().scalar.integer != 0;
-  if (lasts && !random_.one_in(32)) add(composer_.plain(op, {scalar_operand(integer_scalar(0))}));
+  add(composer_.compose(op));
+  const Op next = random_.pick(swarm_.operations);
+  write_one(operation(next).family == Family::failure ? Op::value : next);
 }
 
 // A statement that fails changes nothing, so it can be tried with each of its allocations failing in turn.

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -30,7 +31,7 @@ class Author {
   void write(std::size_t count);
   // Adds an existing statement.
   void keep(const Statement& statement);
-  // Keeps the statements that tend to end the comparison with the oracle out of all but the last few.
+  // Keeps what tends to end the comparison with the oracle, or to starve the heap, for the last statements.
   void plan_length(std::size_t statements);
   // Lets the program touch that many more elements.
   void allow_work(std::uint64_t elements) { budget_ += elements; }
@@ -43,6 +44,8 @@ class Author {
   bool is_focus_empty();
   // Leaves out what the program cannot afford.
   void add(const Statement& statement);
+  void note_failure(const Statement& armed);
+  void lift_failure();
   void write_one(Op op);
   void write_burst(Op op);
   void write_failure(Op op);
@@ -62,6 +65,8 @@ class Author {
   std::uint32_t scale_;
   std::uint64_t budget_;  // in elements, as cost_of counts
   std::size_t compared_length_ = 0;
+  std::optional<Op> lasting_failure_;  // what armed it
+  std::size_t lift_at_ = 0;
 };
 
 }  // namespace zvfuzz
