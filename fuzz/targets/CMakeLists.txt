@@ -9,6 +9,8 @@ add_library(zvfuzz_loop STATIC feedback.cpp fuzz_loop.cpp)
 target_link_libraries(zvfuzz_loop PUBLIC zvfuzz_harness)
 add_library(zvfuzz_entry_points STATIC entry_points.cpp zv_target.cpp)
 target_link_libraries(zvfuzz_entry_points PUBLIC zvfuzz_loop zvfuzz_triage)
+# AFL++'s driver refers to it only weakly, which takes nothing from an archive.
+target_link_options(zvfuzz_entry_points INTERFACE LINKER:--undefined=LLVMFuzzerTestOneInput)
 
 set(sanitize -g -fsanitize=address,undefined -fno-sanitize-recover=all)
 # Edge counters alone. The generator knows the interesting constants, so tracing comparisons would only cost.
