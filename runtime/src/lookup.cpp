@@ -4,7 +4,7 @@
 namespace zv::detail {
 namespace {
 
-Value* value_of(Entry* entry) noexcept { return entry != nullptr ? &entry->value : nullptr; }
+Value* value_in(Entry* entry) noexcept { return entry != nullptr ? &entry->value : nullptr; }
 
 }  // namespace
 
@@ -13,11 +13,11 @@ bool same_bytes(const StringData* left, const StringData* right) noexcept {
 }
 
 Value* ArrayData::probe_int(std::int64_t key) const noexcept {
-  return value_of(probe(hash_int(key), IntMatcher{key}));
+  return value_in(probe(hash_int(key), IntMatcher{key}));
 }
 
 [[gnu::noinline]] Value* ArrayData::probe_bytes(std::string_view key, std::uint32_t hash) const noexcept {
-  return value_of(probe(hash, BytesMatcher{key, hash}));
+  return value_in(probe(hash, BytesMatcher{key, hash}));
 }
 
 Value* ArrayData::find_bytes(std::string_view key) const noexcept {

@@ -3,10 +3,11 @@
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
-#include <cstdlib>
 #include <limits>
 #include <string>
 #include <zv/numeric.hpp>
+
+#include "number.hpp"
 
 namespace zv {
 namespace {
@@ -16,7 +17,7 @@ constexpr int exact_digits = 17;  // Enough for any double.
 constexpr std::size_t int_digits = 19;
 constexpr int smallest_plain_exponent = -4;
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
+using detail::is_digit;
 bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 bool is_zero(char c) { return c == '0'; }
 

@@ -3,6 +3,7 @@
 #include <zv/request.hpp>
 #include <zv/symbols.hpp>
 
+#include "number.hpp"
 #include "throw_error.hpp"
 
 namespace zv {
@@ -15,7 +16,7 @@ Key writable(std::string_view name) {
   return Key::verbatim(name);
 }
 
-bool is_digit(char c) noexcept { return c >= '0' && c <= '9'; }
+using detail::is_digit;
 
 bool is_name_byte(char c) noexcept {
   const unsigned byte = static_cast<unsigned char>(c);
