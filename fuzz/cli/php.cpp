@@ -40,7 +40,8 @@ void self_test(const fs::path& launcher) {
   write_file(corpus / "input", encode(program));
 
   const auto expect = [&](std::string_view what, const std::string& plant, std::string_view sign) {
-    Command command{launcher, {"-runs=0", plant.empty() ? corpus : corpus / "input"}};
+    Command command{launcher,
+                    {"-runs=0", "-exact_artifact_path=/dev/null", plant.empty() ? corpus : corpus / "input"}};
     command.environment["ASAN_OPTIONS"] = "symbolize=0";
     if (!plant.empty()) command.environment[plant_variable] = plant;
     const Completed ran = run_to_end(command);
@@ -75,14 +76,13 @@ std::string confirm(const PhpInstallation& php, const Program& program, const fs
   write_file(script, experiment.code);
   Command command{php.php, {"-n", "-d", "max_execution_time=10", "-f", script}};
   const bool shows = run_to_end(command).output != experiment.expected;
-  // Zend's allocator leaves a freed block as it was, which hides most dangling reads.
-  command.environment = {{"USE_ZEND_ALLOC", "0"}, {"MALLOC_PERTURB_", "219"}};
+  command.environment = {spoiling_environment.begin(), spoiling_environment.end()};
   const bool shows_with_malloc = !shows && run_to_end(command).output != experiment.expected;
   fs::remove(script);
 
   if (shows || shows_with_malloc) {
     return fmt::format("confirmed in a plain script: program.phpt fails on {}{}", php.version,
-                       shows ? "" : " with USE_ZEND_ALLOC=0 MALLOC_PERTURB_=219");
+                       shows ? "" : " with " + spoiling_settings());
   }
   return needs_c_api(program) ? "reachable only through the C API: program.phpt passes"
                               : "seen only through the C API, by the audit: program.phpt passes";

@@ -41,8 +41,11 @@ std::string key_of(const Step& step) {
 }
 
 std::string path(const Place& place, std::size_t steps, const Walk& walk, std::string_view early_name) {
-  std::string code =
-      place.name == "this" ? "self" : fmt::format("{}({})", walk.variable, name_of(place, early_name));
+  const bool only_tests = &walk == &testing && place.steps.empty();
+  const bool may_read_this = place.name_source != nullptr && walk.variable == reading.variable && !only_tests;
+  std::string code = place.name == "this" ? "self"
+                                          : fmt::format("{}({})", may_read_this ? "get_named" : walk.variable,
+                                                        name_of(place, early_name));
   for (const Step& step : place.steps.first(steps)) {
     code = step.kind == Step::Kind::append
                ? fmt::format("appended_slot({})", code)
@@ -223,7 +226,7 @@ std::string CppPrinter::expression(const Statement& statement) const {
     case Op::call:
       return call(statement);
     case Op::isset:
-      return first.place.steps.empty() ? fmt::format("!{}.is_null()", read(first.place))
+      return first.place.steps.empty() ? fmt::format("!{}.is_null()", path(first.place, 0, testing))
                                        : last_step("has", first.place, testing);
     case Op::unset:
       if (first.place.steps.empty())

@@ -262,8 +262,10 @@ function zv_add(?array &$array, $key, $value)
 function zv_clear(&$array)
 {
     zv_separate($array);
-    // Kept until the array is empty, for the destructors to see.
-    $removed = array_splice($array, 0);
+    // Kept until the array is empty, for the destructors to see. A splice alone would misplace the loops.
+    foreach (array_keys($array) as $key) $removed[] = &$array[$key];
+    while ($array) array_pop($array);
+    array_splice($array, 0);
 }
 
 function zv_reserve(&$array, $count)
@@ -507,7 +509,8 @@ function zv_variables($number, $variables, $dump = true)
     unset($variables['GLOBALS']);
     ksort($variables, SORT_STRING);
     foreach ($variables as $name => $value) {
-        if ($value instanceof Error) continue;
+        // PHP does not always define the variable of a write that fails.
+        if ($value === null || $value instanceof Error) continue;
         if ($dump && (is_array($value) || is_object($value) || is_string($value))) var_dump($value);
         ZvReport::$outcome = zv_describe($value) . (is_array($value) ? zv_positions($value, 2) : '');
         zv_report("$number \$" . zv_escape($name));

@@ -101,7 +101,7 @@ std::string variables(std::size_t after, const Scene& scene) {
   std::string text;
   if (!scene.before) return text;
   for (const Variable& each : scene.before->sorted) {
-    if (each.name == "GLOBALS") continue;
+    if (each.name == "GLOBALS" || each.description == "NULL") continue;
     text += section(fmt::format("{} ${} {}", after, escape(each.name), each.description), each.dump);
   }
   return text;

@@ -88,6 +88,7 @@ Owned Places::dynamic_name(const Target& target) {
 }
 
 std::optional<std::int64_t> Places::string_offset(Cell key) {
+  if (context_.watcher != nullptr) context_.watcher->using_offset(key);
   if (is_key(key) && !key.is_block()) return machine_.cast(key, Type::integer)->integer();
   const auto leading = key.is(Type::string) ? machine_.leading_integer(key) : std::nullopt;
   return leading ? std::optional(leading->first) : std::nullopt;
@@ -98,8 +99,9 @@ Owned Places::read(const Place& place, std::size_t steps, Mode mode) {
   if (place.name_source == nullptr) {
     value = share(machine_, variable(place.name));
   } else if (const Owned name = dynamic_name(prepare(place))) {
-    const Slot* const slot = machine_.find_variable(machine_.bytes(*name));
-    value = share(machine_, slot != nullptr ? machine_.read(slot) : Cell::null());
+    // `$$name` can read $this, but a plain isset looks only in the symbol table.
+    const bool misses_this = mode == Mode::isset && place.steps.empty() && machine_.bytes(*name) == "this";
+    value = share(machine_, misses_this ? Cell::null() : variable(machine_.bytes(*name)));
   }
   for (const Step& step : place.steps.first(steps)) {
     if (!value) break;
@@ -155,6 +157,7 @@ Owned Places::isset(const Place& place) {
   if (!last.is_property() && container->is(Type::string)) {
     const Owned key = key_of(last);
     const auto leading = key->is(Type::string) ? machine_.leading_integer(*key) : std::nullopt;
+    if (context_.watcher != nullptr) context_.watcher->using_offset(*key);
     if (!key || (key->is_block() && !(leading && leading->second))) return answer(false);
   }
   const Owned value = read_step(*container, last, Mode::isset);

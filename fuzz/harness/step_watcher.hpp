@@ -18,6 +18,8 @@ class StepWatcher {
   virtual void operated(std::span<const Cell> arguments, Cell result) = 0;
   // The value is undefined for an unset.
   virtual void setting_property(Cell object, Cell value) = 0;
+  // The key names a byte of a string.
+  virtual void using_offset(Cell key) = 0;
   // PHP 8.5 throws an Error here.
   virtual void failed(std::string_view reason) = 0;
   virtual void ended() = 0;

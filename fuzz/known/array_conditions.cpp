@@ -30,6 +30,7 @@ void may_close_holes(Array& array, Holdings& holdings) {
     holdings.hold("holes-closed-with-pointer-off-end", &array);
   if (has(array, history::pointer_on_hole)) holdings.hold("holes-closed-with-pointer-on-hole", &array);
   if (array.marks.size() > 1) holdings.hold("holes-closed-under-several-loops", &array);
+  if (!array.marks.empty()) holdings.hold("holes-closed-under-loop", &array);
 }
 
 void ArrayConditions::saw(Event event, Array& array, Array* other, oracle::Key key) {
@@ -43,6 +44,7 @@ void ArrayConditions::saw(Event event, Array& array, Array* other, oracle::Key k
       if (&array != rebuilding_) inserting(array, key);
       return;
     case Event::erasing:
+      if (std::prev(array.table.end())->second.key == key) removing_tail(array);
       array.notes |= history::may_have_holes;
       if (const auto* current = oracle::current(array); current != nullptr && current->key == key) {
         array.notes |= history::pointer_on_hole;
@@ -53,8 +55,7 @@ void ArrayConditions::saw(Event event, Array& array, Array* other, oracle::Key k
       array.notes &= ~(history::may_have_holes | history::pointer_on_hole | history::began_empty);
       return;
     case Event::popping:
-      array.notes &= ~history::pointer_on_hole;
-      return;
+      return popping(array);
     case Event::rebuilt:
       rebuilding_ = nullptr;
       array.notes &= ~(history::may_have_holes | history::pointer_on_hole);
@@ -77,6 +78,21 @@ void ArrayConditions::separated(Array& source, Array& copy) {
   if (has_loop_among_holes(copy)) holdings_.hold("separated-with-loop-among-holes", &copy);
 }
 
+void ArrayConditions::popping(Array& array) {
+  removing_tail(array);
+  array.notes &= ~history::pointer_on_hole;
+  const oracle::Key key = std::prev(array.table.end())->second.key;
+  if (key.string == nullptr && (key.integer < 0 || key.integer == INT64_MAX))
+    holdings_.hold("extreme-key-popped", &array);
+}
+
+void ArrayConditions::removing_tail(Array& array) {
+  const auto has_reached_tail = [&](const auto& mark) {
+    return is_off_end(array, mark.second) || std::next(array.table.at(mark.second)) == array.table.end();
+  };
+  if (std::ranges::any_of(array.marks, has_reached_tail)) holdings_.hold("tail-removed-under-loop", &array);
+}
+
 void ArrayConditions::inserting(Array& array, oracle::Key key) {
   may_close_holes(array, holdings_);
   if (key.string == nullptr) inserting_integer(array, key.integer);
@@ -87,11 +103,18 @@ void ArrayConditions::inserting_integer(Array& array, std::int64_t key) {
     holdings_.hold("first-integer-key-is-negative", &array);
     if (has(array, history::began_empty)) holdings_.hold("first-integer-key-is-negative-after-empty", &array);
   }
+  // A next key of 0 looks like none until now.
+  if (key < -1 && array.next_key == 0 && has(array, history::cast_while_empty)) {
+    holdings_.hold("emptied-array-cast-to-object-and-back", &array);
+  }
   // The rest is about lists: tables whose keys rise from 0, with or without gaps.
   const oracle::Key last =
       array.table.empty() ? oracle::Key::of_integer(-1) : std::prev(array.table.end())->second.key;
   if (key < 0 || last.string != nullptr || key <= last.integer) return;
-  if (key - 1 > last.integer) array.notes |= history::may_have_holes;
+  if (key - 1 > last.integer) {
+    array.notes |= history::may_have_holes;
+    if (array.pointer != 0 && is_off_end(array, array.pointer)) array.notes |= history::pointer_on_hole;
+  }
   if (array.next_key > 0 && key < array.next_key - 1) holdings_.hold("list-grows-below-next-key", &array);
 }
 
@@ -116,11 +139,11 @@ void ArrayConditions::renumbering(Event event, Array& array, std::size_t offset)
 void ArrayConditions::stepping(Array& array, const Array* home, Array::MarkId mark) {
   holdings_.used(array, true);
   if (!array.marks.contains(mark)) return;
+  if (&array != home) holdings_.hold("loop-steps-on-copy", &array);
   if (array.holders > 1) {
     array.notes |= history::copied_early;
     holdings_.hold("loop-steps-on-shared-array", &array);
   }
-  if (&array != home) holdings_.hold("loop-steps-on-copy", &array);
 }
 
 }  // namespace zvfuzz

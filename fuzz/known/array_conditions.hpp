@@ -14,6 +14,8 @@ class ArrayConditions final : public oracle::Witness {
 
  private:
   void separated(oracle::Array& source, oracle::Array& copy);
+  void popping(oracle::Array& array);
+  void removing_tail(oracle::Array& array);
   void inserting(oracle::Array& array, oracle::Key key);
   void inserting_integer(oracle::Array& array, std::int64_t key);
   void renumbering(oracle::Event event, oracle::Array& array, std::size_t offset);

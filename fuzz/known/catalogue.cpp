@@ -35,23 +35,25 @@ void read_versions(std::string_view range, Difference& difference) {
 }
 
 void read_shows(std::string_view list, Difference& difference) {
+  struct Place {
+    std::string_view words;
+    bool Difference::* trait;
+  };
+  static constexpr auto places = std::to_array<Place>({
+      {"at once", &Difference::shows_at_once},
+      {"in the keys", &Difference::shows_in_keys},
+      {"in the pointer", &Difference::shows_in_pointer},
+      {"in a loop", &Difference::shows_in_loop},
+      {"in references", &Difference::shows_in_references},
+      {"as a leak", &Difference::shows_as_leak},
+      {"as a crash", &Difference::is_fatal},
+  });
   for (std::size_t start = 0, end = 0; start <= list.size(); start = end + 2) {
     end = std::min(list.find(", ", start), list.size());
     const std::string_view where = list.substr(start, end - start);
-    if (where == "at once") {
-      difference.shows_at_once = true;
-    } else if (where == "in a loop") {
-      difference.shows_in_loop = true;
-    } else if (where == "in references") {
-      difference.shows_in_references = true;
-    } else if (where == "as a leak") {
-      difference.shows_as_leak = true;
-    } else if (where == "as a crash") {
-      difference.is_fatal = true;
-    } else {
-      throw std::runtime_error(
-          "Shows must list `at once`, `in a loop`, `in references`, `as a leak` or `as a crash`");
-    }
+    const auto* const known = std::ranges::find(places, where, &Place::words);
+    require(known != places.end(), fmt::format("its Shows cannot list `{}`", where));
+    difference.*known->trait = true;
   }
 }
 

@@ -29,7 +29,9 @@ struct Difference {
   PhpVersion last;
 
   // Where it may show once the condition has held.
-  bool shows_at_once = false;        // `at once`: in that array, or in the statement's result
+  bool shows_at_once = false;        // `at once`: anywhere in that array, or in the statement's result
+  bool shows_in_keys = false;        // `in the keys`: in its keys or its next key, or in the result
+  bool shows_in_pointer = false;     // `in the pointer`: in its internal pointer, or in the result
   bool shows_in_loop = false;        // `in a loop`: when a loop next steps on that array
   bool shows_in_references = false;  // `in references`: in those that the array holds
   bool shows_as_leak = false;        // `as a leak`: the statement leaves garbage behind

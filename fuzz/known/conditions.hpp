@@ -13,15 +13,20 @@ namespace zvfuzz {
 
 inline constexpr auto condition_names = std::to_array<std::string_view>({
     "argument-of-wrong-type",
+    "array-holding-itself-sorted",
     "cleared-under-loop",
     "collection-during-statement",
-    "container-with-nan-compared",
+    "collection-runs-destructor",
+    "converted-key-looked-up",
     "element-of-scalar-unset",
     "element-of-scalar-written",
+    "emptied-array-cast-to-object-and-back",
     "empty-string-assigned-to-offset",
     "empty-substring",
+    "extreme-key-popped",
     "first-integer-key-is-negative",
     "first-integer-key-is-negative-after-empty",
+    "holes-closed-under-loop",
     "holes-closed-under-several-loops",
     "holes-closed-with-pointer-off-end",
     "holes-closed-with-pointer-on-hole",
@@ -29,17 +34,23 @@ inline constexpr auto condition_names = std::to_array<std::string_view>({
     "illegal-string-offset",
     "integer-and-word-keys-sorted",
     "keys-of-empty-array",
+    "leading-number-refused",
+    "length-is-null",
     "list-grows-below-next-key",
-    "long-array-sorted",
     "loop-steps-on-copy",
     "loop-steps-on-shared-array",
     "merged-with-empty-array",
+    "minimum-integer-with-tail-used",
+    "nan-compared-in-shared-array",
     "next-key-taken",
     "non-number-added",
     "number-compared-with-word",
     "object-freed-during-unset",
     "object-used-as-name",
+    "object-used-as-name-in-property",
+    "object-with-unset-property-compared",
     "property-of-scalar-written",
+    "recursion-depends-on-operand-order",
     "recursive-values-compared",
     "script-during-concatenation",
     "script-during-property-assignment",
@@ -49,9 +60,12 @@ inline constexpr auto condition_names = std::to_array<std::string_view>({
     "separated-with-pointer-on-hole",
     "shifted-with-loop-on-no-element",
     "sorted-with-loop-among-holes",
-    "spaced-number-compared",
+    "spaced-number-used",
     "splice-length-overflows",
     "splice-moves-loop",
+    "subclass-properties-listed",
+    "tail-removed-under-loop",
+    "ties-sorted",
     "unshifted-with-loop-among-holes",
     "values-of-list",
 });
@@ -71,12 +85,14 @@ struct Condition {
 namespace history {
 // An element was erased, or an integer key skipped some, since the array was last renumbered.
 inline constexpr std::uint64_t may_have_holes = 1;
-// The internal pointer has not moved since its element was erased.
+// The internal pointer has not moved since its element was erased, or a key skipped its slot.
 inline constexpr std::uint64_t pointer_on_hole = 2;
 // It began as `[]`, or as the empty result of a function.
 inline constexpr std::uint64_t began_empty = 4;
 // Zend may still share the table that the oracle has copied, and so separate it at the next write.
 inline constexpr std::uint64_t copied_early = 8;
+// It was cast to an object when it had no element, but a next key.
+inline constexpr std::uint64_t cast_while_empty = 16;
 inline constexpr std::uint64_t first_free_note = 1 << 8;
 }  // namespace history
 
@@ -94,11 +110,15 @@ inline bool is_off_end(oracle::Array& array, oracle::Age position) {
 // Told what has held.
 class Holdings {
  public:
+  // Whether a difference of this version names it. A costly condition is worked out only then.
+  [[nodiscard]] virtual bool matters(Condition condition) const = 0;
   // For that array, or with none for the statement.
   virtual void hold(Condition condition, oracle::Array* array = nullptr) = 0;
   // The statement separates the array, or steps a loop on it.
   virtual void used(oracle::Array& array, bool by_loop) = 0;
   virtual void copied(const oracle::Array& source, const oracle::Array& copy) = 0;
+  // The array is a literal of the statement, so what held for it held for the statement.
+  virtual void became_operand(const oracle::Array& array) = 0;
 
  protected:
   ~Holdings() = default;

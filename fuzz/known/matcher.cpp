@@ -9,10 +9,9 @@
 namespace zvfuzz {
 namespace {
 
-// Whether the mismatch lies in one array's own keys or positions. That array is then the last of its path.
-bool is_within_array(const Finding& mismatch) {
-  constexpr std::array<std::string_view, 5> topics{"pointer", "next-key", "key", "order", "count"};
-  return !mismatch.oracle_path.empty() && std::ranges::count(topics, mismatch.topic) != 0;
+bool is_about_keys(const Finding& mismatch) {
+  constexpr std::array<std::string_view, 4> topics{"next-key", "key", "order", "count"};
+  return std::ranges::count(topics, mismatch.topic) != 0;
 }
 
 bool is_about_sharing(const Finding& mismatch) {
@@ -38,6 +37,7 @@ Matcher::Matcher(PhpVersion version, std::span<const Difference> differences) {
 void Matcher::follow(OracleSubject& oracle) {
   oracle_ = &oracle;
   oracle.set_witness(&arrays_);
+  operations_.follow(oracle);
   oracle.watch_steps(&operations_);
   references_may_differ_ = false;
 }
@@ -71,14 +71,21 @@ void Matcher::used(oracle::Array& array, bool by_loop) {
   if (array.notes < history::first_free_note) return;
   for (const auto& [difference, note] : lasting_) {
     if ((array.notes & note) == 0) continue;
-    if (by_loop || difference->shows_in_references) suspect({difference, &array, by_loop});
+    if (by_loop || difference->shows_in_references) suspect({difference, &array, by_loop, true});
   }
 }
 
 void Matcher::copied(const oracle::Array& source, const oracle::Array& copy) {
   if (stepping_ == &source) stepping_ = &copy;
   for (std::size_t i = 0, count = suspects_.size(); i < count; ++i) {
-    if (suspects_[i].array == &source) suspect({suspects_[i].difference, &copy, suspects_[i].by_loop});
+    Suspect inherited = suspects_[i];
+    if (std::exchange(inherited.array, &copy) == &source) suspect(inherited);
+  }
+}
+
+void Matcher::became_operand(const oracle::Array& array) {
+  for (Suspect& each : suspects_) {
+    if (each.array == &array) each.array = nullptr;
   }
 }
 
@@ -94,39 +101,47 @@ bool Matcher::may_show() const { return !suspects_.empty() || references_may_dif
 
 std::string_view Matcher::explain(const Finding& finding) const {
   if (finding.kind == Kind::leak) return first_suspect(&Difference::shows_as_leak);
-  return finding.kind == Kind::mismatch ? explain_mismatch(finding) : std::string_view{};
+  return finding.kind == Kind::mismatch ? explain_mismatch(finding) : fatal();
 }
 
 bool Matcher::reaches(const Suspect& suspect, const Finding& mismatch) {
   // A loop that stands elsewhere yields another key, and binds and releases other elements.
   if (suspect.array == nullptr || suspect.by_loop) return true;
-  if (suspect.difference->shows_in_references && is_about_sharing(mismatch)) return true;
-  if (!suspect.difference->shows_at_once) return false;
-  const std::span<const Cell> path = mismatch.oracle_path;
+  const Difference& difference = *suspect.difference;
+  if (difference.shows_in_references && is_about_sharing(mismatch)) return true;
+  const bool in_keys = difference.shows_at_once || difference.shows_in_keys;
+  const bool in_pointer = difference.shows_at_once || difference.shows_in_pointer;
   // The statement's own result has no path.
-  return path.empty() ||
-         std::ranges::any_of(is_within_array(mismatch) ? path.last(1) : path,
-                             [&](Cell block) { return block.block<oracle::Array>() == suspect.array; });
+  const std::span<const Cell> path = mismatch.oracle_path;
+  if (path.empty()) return in_keys || in_pointer;
+  const auto is_suspect = [&](Cell block) { return block.block<oracle::Array>() == suspect.array; };
+  if (is_about_keys(mismatch)) return in_keys && is_suspect(path.back());
+  if (mismatch.topic == "pointer") return in_pointer && is_suspect(path.back());
+  return difference.shows_at_once && std::ranges::any_of(path, is_suspect);
 }
 
 std::string_view Matcher::explain_mismatch(const Finding& mismatch) const {
-  // A destructor's script can carry a difference anywhere within the statement.
-  const bool ran_script = oracle_->script_runs() != scripts_before_;
-  for (const Suspect& each : suspects_) {
-    if (ran_script || reaches(each, mismatch)) return each.difference->name;
+  // Of several, the first to hold in this very statement is the likeliest cause.
+  for (const bool is_old : {false, true}) {
+    for (const Suspect& each : suspects_) {
+      if (each.is_old == is_old && reaches(each, mismatch)) return each.difference->name;
+    }
   }
+  // A destructor's script can carry a difference anywhere within the statement.
+  if (!suspects_.empty() && oracle_->script_runs() != scripts_before_)
+    return suspects_.front().difference->name;
   return explain_references(mismatch);
 }
 
-// Dropping a holder elsewhere can show that an array's reference has one holder fewer in PHP.
+// Dropping a holder elsewhere can show that an array's reference has one holder fewer in PHP. A write that
+// separates the array in PHP alone can reach, or miss, what its twin holds.
 std::string_view Matcher::explain_references(const Finding& mismatch) const {
-  if (!is_about_sharing(mismatch)) return {};
-  for (const Cell block : mismatch.oracle_path) {
-    if (!block.is(Type::array)) continue;
-    for (const auto& [difference, note] : lasting_) {
-      if (difference->shows_in_references && (block.block<oracle::Array>()->notes & note) != 0) {
-        return difference->name;
-      }
+  for (const auto& [difference, note] : lasting_) {
+    if (!difference->shows_in_references) continue;
+    if (!is_about_sharing(mismatch) && std::ranges::count(suspects_, difference, &Suspect::difference) == 0)
+      continue;
+    for (const Cell block : mismatch.oracle_path) {
+      if (block.is(Type::array) && has(*block.block<oracle::Array>(), note)) return difference->name;
     }
   }
   return {};

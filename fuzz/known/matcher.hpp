@@ -34,11 +34,16 @@ class Matcher final : public KnownDifferences, private Holdings {
     const Difference* difference;
     const oracle::Array* array;  // null if the condition is about the statement alone
     bool by_loop;                // a loop has stepped on the array
+    bool is_old = false;         // its condition held in an earlier statement
   };
 
+  [[nodiscard]] bool matters(Condition condition) const override {
+    return !by_condition_[condition.index].empty();
+  }
   void hold(Condition condition, oracle::Array* array) override;
   void used(oracle::Array& array, bool by_loop) override;
   void copied(const oracle::Array& source, const oracle::Array& copy) override;
+  void became_operand(const oracle::Array& array) override;
   [[nodiscard]] std::string_view first_suspect(bool Difference::* trait) const;
   void suspect(Suspect added);
   [[nodiscard]] static bool reaches(const Suspect& suspect, const Finding& mismatch);

@@ -46,11 +46,20 @@ bool names_at_run_time(const Statement& statement) {
   });
 }
 
+// Whether it has a `->property->$name`.
+bool names_in_property(const Statement& statement) {
+  return std::ranges::any_of(Parts({&statement, 1}).places, [](const Place* place) {
+    return std::ranges::adjacent_find(place->steps, [](const Step& outer, const Step& inner) {
+             return outer.is_property() && inner.kind == Step::Kind::variable_property;
+           }) != place->steps.end();
+  });
+}
+
 }  // namespace
 
 void OperationConditions::began(const Statement& statement) {
   if (!running_.empty()) interrupted(running_.back(), statement);
-  running_.push_back({&statement});
+  running_.push_back({&statement, oracle_->scheduled_destructors()});
 }
 
 // A destructor's script runs in the middle of the frame's statement.
@@ -65,14 +74,24 @@ void OperationConditions::setting_property(Cell object, Cell value) {
   running_.back().value = value;
 }
 
+void OperationConditions::using_offset(Cell key) {
+  if (is_minimum_with_tail(key)) holdings_.hold("minimum-integer-with-tail-used");
+  if (is_spaced_number(key)) holdings_.hold("spaced-number-used");
+}
+
 void OperationConditions::ended() {
   const Frame frame = running_.back();
   running_.pop_back();
+  if (frame.statement->op == Op::gc_collect_cycles &&
+      frame.scheduled_destructors != oracle_->scheduled_destructors()) {
+    holdings_.hold("collection-runs-destructor");
+  }
   if (frame.object == nullptr || frame.object->holders != 0) return;
   if (frame.statement->op == Op::unset) holdings_.hold("object-freed-during-unset");
 }
 
 void OperationConditions::made_array_literal(Cell array) {
+  holdings_.became_operand(*array_in(array));
   if (array_in(array)->table.empty()) array_in(array)->notes |= history::began_empty;
 }
 
@@ -86,8 +105,12 @@ void OperationConditions::operating(std::span<const Cell> arguments) {
 
 void OperationConditions::operated(std::span<const Cell> arguments, Cell result) {
   const Op op = running_.back().statement->op;
-  if (op == Op::substr && result.is(Type::string) && result.block<const std::string_view>()->empty()) {
-    holdings_.hold("empty-substring");
+  const bool met_recursion = running_.back().met_recursion;
+  if (met_recursion || result.is(Type::boolean)) check_swapped(op, arguments, met_recursion, holdings_);
+  check_result(op, arguments, result, holdings_);
+  if (op == Op::to_object && arguments[0].is(Type::array)) {
+    Array& array = *array_in(arguments[0]);
+    if (array.table.empty() && array.next_key != Array::no_next_key) array.notes |= history::cast_while_empty;
   }
   if (result.is(Type::array)) derived(op, arguments, *array_in(result));
   if (operation(op).family == Family::pointer && arguments[0].is(Type::reference)) {
@@ -97,6 +120,9 @@ void OperationConditions::operated(std::span<const Cell> arguments, Cell result)
 
 void OperationConditions::derived(Op op, std::span<const Cell> arguments, Array& result) {
   if (result.table.empty() && result.holders == 1) result.notes |= history::began_empty;
+  if (op == Op::to_array && arguments[0].is(Type::object) && has(result, history::cast_while_empty)) {
+    holdings_.hold("emptied-array-cast-to-object-and-back", &result);
+  }
   for (const Cell argument : arguments) {
     if (!argument.is(Type::array) || !has_same_keys(*array_in(argument), result)) continue;
     if (op == Op::array_values) returned_argument("values-of-list", *array_in(argument), result);
@@ -118,11 +144,13 @@ void OperationConditions::returned_argument(Condition condition, Array& argument
 }
 
 void OperationConditions::failed(std::string_view reason) {
+  running_.back().met_recursion = reason == "the values are recursive";
   for (const auto& [why, condition] : failures) {
     if (reason == why) holdings_.hold(condition);
   }
   if (reason == "an object cannot become a string" && names_at_run_time(*running_.back().statement)) {
     holdings_.hold("object-used-as-name");
+    if (names_in_property(*running_.back().statement)) holdings_.hold("object-used-as-name-in-property");
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "fuzz/harness/oracle_subject.hpp"
 #include "fuzz/harness/step_watcher.hpp"
 #include "fuzz/known/conditions.hpp"
 
@@ -13,19 +14,24 @@ class OperationConditions final : public StepWatcher {
  public:
   explicit OperationConditions(Holdings& holdings) : holdings_(holdings) {}
 
+  void follow(const OracleSubject& oracle) { oracle_ = &oracle; }
+
   void began(const Statement& statement) override;
   void made_array_literal(Cell array) override;
   void operating(std::span<const Cell> arguments) override;
   void operated(std::span<const Cell> arguments, Cell result) override;
   void setting_property(Cell object, Cell value) override;
+  void using_offset(Cell key) override;
   void failed(std::string_view reason) override;
   void ended() override;
 
  private:
   struct Frame {
     const Statement* statement;
+    std::size_t scheduled_destructors;       // before it began
     const oracle::Object* object = nullptr;  // whose property it is assigning or unsetting
     Cell value{};                            // that it assigns to that
+    bool met_recursion = false;
   };
 
   void interrupted(const Frame& frame, const Statement& by);
@@ -33,6 +39,7 @@ class OperationConditions final : public StepWatcher {
   void returned_argument(Condition condition, oracle::Array& argument, oracle::Array& result);
 
   Holdings& holdings_;
+  const OracleSubject* oracle_ = nullptr;
   std::vector<Frame> running_;  // the statement, then those of the destructors that it is in
 };
 

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "fuzz/harness/oracle_machine.hpp"
+#include "oracle/compare.hpp"
 #include "oracle/numbers.hpp"
 
 namespace zvfuzz {
@@ -13,57 +14,76 @@ namespace {
 
 using oracle::Value;
 
+bool inherits_properties(const oracle::Object& object) {
+  return std::ranges::any_of(object.type_of->properties, [&](const oracle::Property& property) {
+    return !property.owner.empty() && property.owner != object.type_of->name;
+  });
+}
+
 // The kinds of value that a comparison may come to, at any depth.
 struct Census {
   bool number = false;
-  bool word = false;           // a string that is not numeric
-  bool spaced_number = false;  // a numeric string that ends in white space
+  bool word = false;  // a string that is not numeric
+  bool spaced_number = false;
+  bool unset_property = false;
+  bool subclass = false;
   bool nan = false;
-  bool container = false;
+  bool shared_in_php = false;  // an array that is two in the oracle
   std::set<const oracle::Counted*> seen;
 
   void add(const Value& slot) {
     const Value& value = slot.referent();
     number |= value.is_number();
     nan |= value.is(oracle::Type::real) && std::isnan(value.real());
-    if (value.is(oracle::Type::string)) add_string(value.string());
+    word |= value.is(oracle::Type::string) && !oracle::parse_numeric(value.string()).is_whole;
+    spaced_number |= is_spaced_number(to_cell(value));
     if (!value.is_counted() || !seen.insert(&value.counted()).second) return;
-    container = true;
     if (value.is(oracle::Type::array)) {
+      shared_in_php |= has(value.array(), history::copied_early);
       for (const auto& [age, entry] : value.array().table) add(entry.value);
     } else if (value.is(oracle::Type::object)) {
-      for (const Value& property : value.object().declared) add(property);
+      for (const Value& property : value.object().declared) {
+        unset_property |= property.is(oracle::Type::undefined);
+        add(property);
+      }
+      subclass |= inherits_properties(value.object());
       add(value.object().dynamic);
     }
   }
 
-  void add_string(std::string_view text) {
-    const bool is_numeric = oracle::parse_numeric(text).is_whole;
-    word |= !is_numeric;
-    spaced_number |= is_numeric && text.back() <= ' ';
-  }
-
   void report(Holdings& holdings) const {
+    if (unset_property) holdings.hold("object-with-unset-property-compared");
+    if (subclass) holdings.hold("subclass-properties-listed");
     if (number && word) holdings.hold("number-compared-with-word");
-    if (spaced_number) holdings.hold("spaced-number-compared");
+    if (spaced_number) holdings.hold("spaced-number-used");
   }
 };
 
 void check_comparison(Op op, std::span<const Cell> arguments, Holdings& holdings) {
   Census census;
   for (const Cell argument : arguments) census.add(to_value(argument));
+  if (census.nan && census.shared_in_php) holdings.hold("nan-compared-in-shared-array");
   if (op != Op::identical) census.report(holdings);
-  if (census.nan && census.container) holdings.hold("container-with-nan-compared");
+}
+
+// Two containers count as a tie, since comparing them could take without end.
+bool may_have_ties(oracle::Array& array) {
+  const auto is_less = [](const Value* left, const Value* right) {
+    return !(left->is_counted() && left->type() == right->type()) && oracle::compare(*left, *right) == -1;
+  };
+  std::set<const Value*, decltype(is_less)> distinct;
+  for (const auto& [age, entry] : array.table) distinct.insert(&entry.value.referent());
+  return distinct.size() < array.table.size();
 }
 
 void check_sort(Op op, oracle::Array& array, Holdings& holdings) {
   Census census;
   for (const auto& [age, entry] : array.table) census.add(op == Op::ksort ? entry.key.value() : entry.value);
-  census.report(holdings);
   if (op == Op::ksort && census.number && census.word) holdings.hold("integer-and-word-keys-sorted", &array);
-  // Up to this size Zend sorts by insertion, which keeps ties in order.
-  constexpr std::size_t insertion_sort_size = 16;
-  if (array.table.size() > insertion_sort_size) holdings.hold("long-array-sorted", &array);
+  census.report(holdings);
+  if (census.seen.contains(&array)) holdings.hold("array-holding-itself-sorted", &array);
+  if (op != Op::ksort && holdings.matters("ties-sorted") && may_have_ties(array))
+    holdings.hold("ties-sorted", &array);
 }
 
 void check_splice(oracle::Array& array, std::span<const Cell> arguments, Holdings& holdings) {
@@ -74,16 +94,67 @@ void check_splice(oracle::Array& array, std::span<const Cell> arguments, Holding
   }
 }
 
+bool is_converted_key(Cell key) {
+  return key.is(Type::real) || key.is(Type::boolean) || key.is(Type::resource);
+}
+
+std::string_view text_of(Cell string) { return *string.block<const std::string_view>(); }
+
+bool only_starts_with_number(Cell value) {
+  if (!value.is(Type::string)) return false;
+  const oracle::Numeric numeric = oracle::parse_numeric(text_of(value));
+  return numeric.number.is_number() && !numeric.is_whole;
+}
+
 }  // namespace
+
+bool is_spaced_number(Cell value) {
+  return value.is(Type::string) && oracle::parse_numeric(text_of(value)).is_whole &&
+         text_of(value).back() <= ' ';
+}
+
+bool is_minimum_with_tail(Cell value) {
+  if (!value.is(Type::string) || text_of(value).ends_with("9223372036854775808")) return false;
+  const Value number = oracle::parse_numeric(text_of(value)).number;
+  return number.is(oracle::Type::integer) && number.integer() == std::numeric_limits<std::int64_t>::min();
+}
 
 void check_values(Op op, std::span<const Cell> arguments, Holdings& holdings) {
   const Family family = operation(op).family;
   if (family == Family::compare) check_comparison(op, arguments, holdings);
+  if (op == Op::array_key_exists && is_converted_key(arguments[0])) holdings.hold("converted-key-looked-up");
+  const bool casts_last = op == Op::to_array || op == Op::array_splice;
+  if (casts_last && arguments.back().is(Type::object) &&
+      inherits_properties(*arguments.back().block<oracle::Object>())) {
+    holdings.hold("subclass-properties-listed");
+  }
+  if ((op == Op::add || family == Family::compare) && std::ranges::any_of(arguments, is_minimum_with_tail)) {
+    holdings.hold("minimum-integer-with-tail-used");
+  }
+  const bool takes_length = op == Op::substr || op == Op::array_splice;
+  if (takes_length && arguments.size() > 2 && arguments[2].is(Type::null)) holdings.hold("length-is-null");
   if (family != Family::sort && op != Op::array_splice) return;
   const Value& changed = arguments[0].block<oracle::Reference>()->value;
   if (!changed.is(oracle::Type::array)) return;
   if (family == Family::sort) check_sort(op, changed.array(), holdings);
   if (op == Op::array_splice) check_splice(changed.array(), arguments, holdings);
+}
+
+void check_swapped(Op op, std::span<const Cell> arguments, bool was_recursive, Holdings& holdings) {
+  if (op != Op::equal && op != Op::identical) return;
+  const Value left = to_value(arguments[0]);
+  const Value right = to_value(arguments[1]);
+  const bool is_recursive = op == Op::equal ? !oracle::compare(right, left) : !oracle::identical(right, left);
+  if (is_recursive != was_recursive) holdings.hold("recursion-depends-on-operand-order");
+}
+
+void check_result(Op op, std::span<const Cell> arguments, Cell result, Holdings& holdings) {
+  if (op == Op::substr && result.is(Type::string) && text_of(result).empty())
+    holdings.hold("empty-substring");
+  if (op == Op::call && result.is(Type::undefined) &&
+      std::ranges::any_of(arguments, only_starts_with_number)) {
+    holdings.hold("leading-number-refused");
+  }
 }
 
 }  // namespace zvfuzz

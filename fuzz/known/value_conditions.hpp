@@ -9,7 +9,16 @@
 
 namespace zvfuzz {
 
+// A numeric string that ends in white space.
+bool is_spaced_number(Cell value);
+// A string that starts with PHP_INT_MIN and goes on.
+bool is_minimum_with_tail(Cell value);
+
 // The arguments are the oracle's.
 void check_values(Op op, std::span<const Cell> arguments, Holdings& holdings);
+// After an operation that has a result, or that failed as its values were recursive.
+void check_swapped(Op op, std::span<const Cell> arguments, bool was_recursive, Holdings& holdings);
+// After the operation. The result is undefined if there is none.
+void check_result(Op op, std::span<const Cell> arguments, Cell result, Holdings& holdings);
 
 }  // namespace zvfuzz

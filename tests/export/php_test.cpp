@@ -82,6 +82,10 @@ TEST(Script, MarksErrorsSilencesWarningsAndGoesOn) {
             "Error in statement 2\nint(1)\nNULL\n");
 }
 
+TEST(Script, CarriesASubclassWithItsParent) {
+  EXPECT_EQ(run_php(to_script(program_of("$a = new Draft; var_dump($a->id);"))), "int(1)\n");
+}
+
 TEST(Script, CarriesOnlyWhatItUses) {
   const std::string script = to_script(program_of("$a = zv_nest(1, 2); new RECORD;"));
   for (const char* used : {"function zv_nest(", "class Record", "function zv_arity("})
@@ -120,6 +124,7 @@ TEST(Phpt, RunsCursorsScriptsCallsAndRequests) {
            "unset($a[0]); zv_cursor_next(0);",
            "$n = new Node; $p = 'next'; zv_on_destruct($n, '$this->$p = 1; $$p = $this; unset($p);'); "
            "unset($n);",
+           "$n = new Node; $p = 'this'; zv_on_destruct($n, '$self = $$p; $is_set = isset($$p);'); unset($n);",
            "$g = [1]; zv_enter(); $y = new Node; $x = new Node; zv_global('g'); $g[] = 2; zv_leave(); "
            "zv_enter(); $z = 1;",
            "$r = zv_resource(); $a[$r] = new Node; zv_end_request(); $s = zv_resource(); (int) $s; "

@@ -137,7 +137,9 @@ inline const zv::ClassEntry& class_node() {
     entry.destructor = [](const zv::Object& self) {
       const Node node = state.nodes.at(self.id());
       state.destructed += (state.destructed.empty() ? "" : " ") + std::to_string(node.number);
+      const zv::Object* const outer = std::exchange(destructing, &self);
       if (node.script) node.script(self);
+      destructing = outer;
     };
   });
   return type;

@@ -14,6 +14,14 @@ inline Value get(std::string_view name) {
   return found != nullptr ? found->deref() : Value();
 }
 
+// The object whose script is running.
+inline const zv::Object* destructing = nullptr;
+
+// For `$$name`, which can read $this, though it cannot test or change it.
+inline Value get_named(std::string_view name) {
+  return destructing != nullptr && name == "this" ? Value(*destructing) : get(name);
+}
+
 inline Value& variable(std::string_view name) { return zv::SymbolTable::active().find_or_insert(name); }
 
 // A key or a property's name. One in a variable is read only when the path gets there.

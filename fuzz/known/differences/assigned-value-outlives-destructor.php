@@ -4,8 +4,9 @@
 // Verdict: rule
 // Condition: script-during-property-assignment
 // Shows: at once
+$b = new Node;
 $a = new stdClass;
-$a->b = new Node;
+$a->b = clone $b;
 $a->c = new Node;
 zv_on_destruct($a->b, '$a = 0;');
 $a->b = new Node;

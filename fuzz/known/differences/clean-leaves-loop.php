@@ -1,5 +1,5 @@
 <?php
-// Summary: zend_hash_clean() leaves a loop at its old slot, so it misses the elements that are added next.
+// Summary: `zend_hash_clean()` leaves a loop at its old slot, so it misses the elements that are added next.
 // Versions: 7.4 to 8.5
 // Verdict: C API
 // Condition: cleared-under-loop

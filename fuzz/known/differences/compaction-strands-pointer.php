@@ -3,7 +3,7 @@
 // Versions: 7.4 to 8.5
 // Verdict: bug
 // Condition: holes-closed-with-pointer-off-end
-// Shows: at once
+// Shows: in the pointer
 $a[1] = 0;
 next($a);
 $a[0] = 0;

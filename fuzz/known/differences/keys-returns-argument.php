@@ -1,9 +1,9 @@
 <?php
-// Summary: array_keys() of an empty array returns that array, with its next key.
+// Summary: `array_keys()` of an empty array returns that array, with its next key.
 // Versions: 7.4 to 8.5
 // Verdict: bug
 // Condition: keys-of-empty-array
-// Shows: at once, in a loop
+// Shows: in the keys, in a loop
 $a = [0];
 unset($a[0]);
 $b = array_keys($a);

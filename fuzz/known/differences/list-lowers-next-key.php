@@ -3,7 +3,7 @@
 // Versions: 7.4 to 8.5
 // Verdict: bug
 // Condition: list-grows-below-next-key
-// Shows: at once
+// Shows: in the keys
 $a[1] = 0;
 unset($a[1]);
 $a[0] = 0;

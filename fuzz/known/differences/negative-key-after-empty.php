@@ -4,6 +4,6 @@
 // Verdict: bug
 // Upstream: GH-11154
 // Condition: first-integer-key-is-negative-after-empty
-// Shows: at once
+// Shows: in the keys
 $a = [];
 $a[-5] = 0;

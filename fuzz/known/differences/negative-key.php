@@ -3,5 +3,5 @@
 // Versions: 7.4
 // Verdict: rule
 // Condition: first-integer-key-is-negative
-// Shows: at once
+// Shows: in the keys
 $a[-5] = 0;

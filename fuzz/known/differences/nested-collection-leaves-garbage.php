@@ -5,6 +5,7 @@
 // Condition: collection-during-statement
 // Shows: as a leak
 $a = new Record;
+$a->id = &$b[0];
 $a->tags = new Node;
 zv_on_destruct($a->tags, '$a = 0; gc_collect_cycles();');
 $a->tags = $a;

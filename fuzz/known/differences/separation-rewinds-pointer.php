@@ -4,7 +4,7 @@
 // Verdict: bug
 // Upstream: GH-23617
 // Condition: separated-with-pointer-off-end
-// Shows: at once
+// Shows: in the pointer
 $a = [0];
 next($a);
 $b = $a;

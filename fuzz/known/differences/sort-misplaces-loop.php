@@ -4,8 +4,9 @@
 // Verdict: bug
 // Condition: sorted-with-loop-among-holes
 // Shows: in a loop
-$a = [0, 1, 2];
+$a = [0, 0, 0];
+ksort($a);
 unset($a[0]);
 zv_cursor_open(0, $a);
-sort($a);
+ksort($a);
 zv_cursor_next(0);

@@ -1,5 +1,5 @@
 <?php
-// Summary: array_splice() removes nothing if the offset plus the length overflows.
+// Summary: `array_splice()` removes nothing if the offset plus the length overflows.
 // Versions: 7.4 to 8.2
 // Verdict: bug
 // Condition: splice-length-overflows

@@ -1,5 +1,5 @@
 <?php
-// Summary: array_splice() misplaces a loop that stands at or after the offset, or among holes.
+// Summary: `array_splice()` misplaces a loop that stands at or after the offset, or among holes.
 // Versions: 7.4 to 8.5
 // Verdict: bug
 // Condition: splice-moves-loop

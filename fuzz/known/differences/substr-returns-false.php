@@ -1,5 +1,5 @@
 <?php
-// Summary: substr() returns false for a range outside the string.
+// Summary: `substr()` returns false for a range outside the string.
 // Versions: 7.4
 // Verdict: rule
 // Condition: empty-substring

@@ -1,5 +1,5 @@
 <?php
-// Summary: unset() of a declared property uses the object after a destructor has freed it.
+// Summary: `unset()` of a declared property uses the object after a destructor has freed it.
 // Versions: 7.4 to 8.5
 // Verdict: bug
 // Condition: object-freed-during-unset

@@ -1,5 +1,5 @@
 <?php
-// Summary: array_unshift() closes holes without moving a loop back, which then skips elements.
+// Summary: `array_unshift()` closes holes without moving a loop back, which then skips elements.
 // Versions: 7.4 to 8.5
 // Verdict: bug
 // Condition: unshifted-with-loop-among-holes

@@ -1,9 +1,9 @@
 <?php
-// Summary: array_values() of a list returns the list itself, with its internal pointer and its loops.
+// Summary: `array_values()` of a list returns the list itself, with its internal pointer and its loops.
 // Versions: 7.4 to 8.5
 // Verdict: bug
 // Condition: values-of-list
-// Shows: at once, in a loop, in references
+// Shows: in the keys, in the pointer, in a loop, in references
 $a = [0, 1];
 next($a);
 $b = array_values($a);

@@ -181,7 +181,10 @@ ZEND_FUNCTION(zv_addref) {
 
 ZEND_FUNCTION(zv_release) {
   zval& holder = session->held[number(execute_data, 0)];
-  if (!Z_ISUNDEF(holder)) ZVAL_COPY_VALUE(return_value, &holder);
+  if (Z_ISUNDEF(holder)) return;
+  // Moving it would not tell the collector, and nor does the VM when it drops a result.
+  ZVAL_COPY(return_value, &holder);
+  zval_ptr_dtor(&holder);
   ZVAL_UNDEF(&holder);
 }
 

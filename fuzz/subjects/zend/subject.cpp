@@ -156,6 +156,8 @@ class ZendSubject final : public Subject, private Session {
   void begin_request() {
     start_request();
     define_library();
+    // Compiling the library has PHP 7.4 and 8.0 define $GLOBALS.
+    zend_hash_clean(&EG(symbol_table));
     variables_.start_request();
     rewind_engine();
     held = {};
