@@ -6,8 +6,10 @@ source ci/packages.sh
 
 install_packages g++ gdb git libxml2-utils php-cli php-dev python3-jsonschema
 
-# The model follows this version of PHP. Without it, the tests that compare against it are skipped.
-install_from_conda php=8.5.9 "$PWD/build/php-8.5.9"
+# The model follows the last of these. Without them, the tests use the system's PHP alone.
+for version in 7.4.27 8.1.5 8.5.9; do
+  install_from_conda "php=$version" "$PWD/build/php-$version"
+done
 
 # These are large, or come from elsewhere, and each serves one test that is skipped without it.
 if [[ -n ${CI-} ]]; then
