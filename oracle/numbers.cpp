@@ -54,7 +54,9 @@ Numeric parse_numeric(std::string_view text) {
   skip(text, white_space);
   std::string_view rest = text;
   skip(rest, "+-", 1);
-  std::size_t digits = skip(rest, decimal_digits);
+  const std::size_t zeros = skip(rest, "0");
+  const std::size_t whole_digits = skip(rest, decimal_digits);
+  std::size_t digits = zeros + whole_digits;
   bool is_integer = skip(rest, ".", 1) == 0;
   digits += skip(rest, decimal_digits);
   if (digits == 0) return {};
@@ -71,8 +73,9 @@ Numeric parse_numeric(std::string_view text) {
 
   Numeric numeric{.is_whole = rest.empty()};
   std::int64_t integer = 0;
-  numeric.overflowed =
-      is_integer && std::from_chars(written.begin(), written.end(), integer).ec != std::errc{};
+  // PHP gives up on an integer at its 20th digit, whatever follows.
+  numeric.overflowed = is_integer ? std::from_chars(written.begin(), written.end(), integer).ec != std::errc{}
+                                  : whole_digits >= 20;
   numeric.as_real = static_cast<double>(integer);
   // That leaves floats, overflows and "-0".
   // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): an arena string ends in NUL, as strtod needs.

@@ -12,7 +12,7 @@ namespace oracle {
 struct Numeric {
   Value number{};           // undefined if there is none
   bool is_whole = false;    // only white space follows
-  bool overflowed = false;  // written as an integer, but too large for one
+  bool overflowed = false;  // starts as an integer that is too large for one
   double as_real = 0;       // keeps the sign of "-0"
 };
 Numeric parse_numeric(std::string_view text);
