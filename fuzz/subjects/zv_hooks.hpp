@@ -38,6 +38,8 @@ class ZvHooks final : public zv::HeapHooks {
     if (watcher != nullptr) watcher->freeing(reinterpret_cast<std::uintptr_t>(address));
   }
 
+  [[nodiscard]] bool may_fail() const { return countdown != 0 || limited; }
+
   std::size_t countdown = 0;  // the allocation that fails, counting from 1
   bool keeps_failing = false;
   bool limited = false;

@@ -46,9 +46,7 @@ class ZvSubject final : private HasMachine, public Stepper {
   ZvSubject() : Stepper(zv_machine) {}
 
   [[nodiscard]] Capabilities capabilities() const override { return Capabilities::all(); }
-  [[nodiscard]] bool may_fail() const override {
-    return zv_machine.hooks.countdown != 0 || zv_machine.hooks.limited;
-  }
+  [[nodiscard]] bool may_fail() const override { return zv_machine.hooks.may_fail(); }
   void watch_heap(HeapWatcher* watcher) override { zv_machine.hooks.watcher = watcher; }
 
   void report_roots(HeapReport& report) override {
