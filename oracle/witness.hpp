@@ -17,6 +17,8 @@ enum class Event : std::uint8_t {
   splicing,  // `key` is the offset
   sorting,
   rebuilt,      // one of the last four is done; it inserted each element again
+  abandoned,    // it holds the properties of an object that is being freed, and has other holders
+  collected,    // it is garbage, and a collection is about to destruct or free it
   cursor_step,  // `other` is the cursor's home, which may be this array, and `key` is its MarkId
 };
 

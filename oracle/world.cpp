@@ -82,6 +82,10 @@ void World::destroy(Counted& counted) {
     // Dropping the destructor's own hold comes back here, unless the object was resurrected.
     run_destructor(*object);
   } else {
+    const Value* const dynamic =
+        counted.type == Type::object ? &static_cast<Object&>(counted).dynamic : nullptr;
+    if (dynamic != nullptr && dynamic->is(Type::array) && dynamic->counted().holders > 1)
+      tell(Event::abandoned, dynamic->array());
     release_children(counted);
   }
 }
@@ -134,6 +138,7 @@ void World::collect_cycles() {
     const Vector<Counted*> garbage = find_garbage(false);
     if (garbage.empty()) break;
     for (Counted* const container : garbage) {
+      if (container->type == Type::array) tell(Event::collected, static_cast<Array&>(*container));
       if (Object* const object = with_pending_destructor(container)) {
         ++scheduled_destructors;
         run_destructor(*object);

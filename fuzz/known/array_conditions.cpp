@@ -36,7 +36,11 @@ void may_close_holes(Array& array, Holdings& holdings) {
 void ArrayConditions::saw(Event event, Array& array, Array* other, oracle::Key key) {
   switch (event) {
     case Event::changing:
-      if (has(array, history::copied_early)) separated(array, array);
+      if (has(array, history::copied_early)) {
+        separated(array, array);
+      } else if (array.marks.empty()) {
+        holdings_.has_no_loop(array);
+      }
       return;
     case Event::separated:
       return separated(array, *other);
@@ -61,6 +65,11 @@ void ArrayConditions::saw(Event event, Array& array, Array* other, oracle::Key k
       array.notes &= ~(history::may_have_holes | history::pointer_on_hole);
       if (leaves_hole_) array.notes |= history::may_have_holes;
       return;
+    case Event::abandoned:
+      array.notes |= history::abandoned;
+      return;
+    case Event::collected:
+      return collected(array);
     case Event::cursor_step:
       return stepping(array, other, static_cast<Array::MarkId>(key.integer));
     default:
@@ -76,6 +85,14 @@ void ArrayConditions::separated(Array& source, Array& copy) {
   if (has(copy, history::pointer_on_hole)) holdings_.hold("separated-with-pointer-on-hole", &copy);
   if (copy.table.empty() && !copy.marks.empty()) holdings_.hold("separated-empty-under-loop", &copy);
   if (has_loop_among_holes(copy)) holdings_.hold("separated-with-loop-among-holes", &copy);
+}
+
+void ArrayConditions::collected(const Array& array) {
+  if (has(array, history::abandoned)) holdings_.hold("abandoned-properties-collected");
+  const auto owns_it = [&](const oracle::Object* object) {
+    return object->dynamic.is(oracle::Type::array) && &object->dynamic.array() == &array;
+  };
+  if (std::ranges::any_of(shared_owners_, owns_it)) holdings_.hold("once-shared-properties-collected");
 }
 
 void ArrayConditions::popping(Array& array) {
@@ -103,10 +120,7 @@ void ArrayConditions::inserting_integer(Array& array, std::int64_t key) {
     holdings_.hold("first-integer-key-is-negative", &array);
     if (has(array, history::began_empty)) holdings_.hold("first-integer-key-is-negative-after-empty", &array);
   }
-  // A next key of 0 looks like none until now.
-  if (key < -1 && array.next_key == 0 && has(array, history::cast_while_empty)) {
-    holdings_.hold("emptied-array-cast-to-object-and-back", &array);
-  }
+  if (key < -1 && has_zero_or_no_next_key(array)) holdings_.takes_negative_key(array);
   // The rest is about lists: tables whose keys rise from 0, with or without gaps.
   const oracle::Key last =
       array.table.empty() ? oracle::Key::of_integer(-1) : std::prev(array.table.end())->second.key;

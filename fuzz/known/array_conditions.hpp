@@ -1,6 +1,8 @@
 // The conditions that arise from what happens to an array, whichever operation does it.
 #pragma once
 
+#include <vector>
+
 #include "fuzz/known/conditions.hpp"
 #include "oracle/witness.hpp"
 
@@ -11,8 +13,12 @@ class ArrayConditions final : public oracle::Witness {
   explicit ArrayConditions(Holdings& holdings) : holdings_(holdings) {}
 
   void saw(oracle::Event event, oracle::Array& array, oracle::Array* other, oracle::Key key) override;
+  void next_input() { shared_owners_.clear(); }
+  // Zend has let another value hold the object's table of properties.
+  void shared_properties(const oracle::Object& object) { shared_owners_.push_back(&object); }
 
  private:
+  void collected(const oracle::Array& array);
   void separated(oracle::Array& source, oracle::Array& copy);
   void popping(oracle::Array& array);
   void removing_tail(oracle::Array& array);
@@ -22,6 +28,7 @@ class ArrayConditions final : public oracle::Witness {
   void stepping(oracle::Array& array, const oracle::Array* home, oracle::Array::MarkId mark);
 
   Holdings& holdings_;
+  std::vector<const oracle::Object*> shared_owners_;
   const oracle::Array* rebuilding_ = nullptr;  // its insertions are not the program's
   bool leaves_hole_ = false;                   // that rebuilding does
 };

@@ -45,6 +45,7 @@ void read_shows(std::string_view list, Difference& difference) {
       {"in the pointer", &Difference::shows_in_pointer},
       {"in a loop", &Difference::shows_in_loop},
       {"in references", &Difference::shows_in_references},
+      {"at a negative key", &Difference::shows_at_negative_key},
       {"as a leak", &Difference::shows_as_leak},
       {"as a crash", &Difference::is_fatal},
   });

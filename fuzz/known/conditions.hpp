@@ -12,6 +12,7 @@
 namespace zvfuzz {
 
 inline constexpr auto condition_names = std::to_array<std::string_view>({
+    "abandoned-properties-collected",
     "argument-of-wrong-type",
     "array-holding-itself-sorted",
     "cleared-under-loop",
@@ -30,6 +31,7 @@ inline constexpr auto condition_names = std::to_array<std::string_view>({
     "holes-closed-under-several-loops",
     "holes-closed-with-pointer-off-end",
     "holes-closed-with-pointer-on-hole",
+    "huge-and-string-keys-sorted",
     "illegal-key",
     "illegal-string-offset",
     "integer-and-word-keys-sorted",
@@ -49,6 +51,7 @@ inline constexpr auto condition_names = std::to_array<std::string_view>({
     "object-used-as-name",
     "object-used-as-name-in-property",
     "object-with-unset-property-compared",
+    "once-shared-properties-collected",
     "property-of-scalar-written",
     "recursion-depends-on-operand-order",
     "recursive-values-compared",
@@ -93,10 +96,17 @@ inline constexpr std::uint64_t began_empty = 4;
 inline constexpr std::uint64_t copied_early = 8;
 // It was cast to an object when it had no element, but a next key.
 inline constexpr std::uint64_t cast_while_empty = 16;
+// An object that shared it as its properties has been freed.
+inline constexpr std::uint64_t abandoned = 32;
 inline constexpr std::uint64_t first_free_note = 1 << 8;
 }  // namespace history
 
 inline bool has(const oracle::Array& array, std::uint64_t notes) { return (array.notes & notes) != 0; }
+
+// Either way an append would use 0.
+inline bool has_zero_or_no_next_key(const oracle::Array& array) {
+  return array.next_key == 0 || array.next_key == oracle::Array::no_next_key;
+}
 
 inline bool holds_reference(oracle::Array& array) {
   return std::any_of(array.table.begin(), array.table.end(),
@@ -116,6 +126,10 @@ class Holdings {
   virtual void hold(Condition condition, oracle::Array* array = nullptr) = 0;
   // The statement separates the array, or steps a loop on it.
   virtual void used(oracle::Array& array, bool by_loop) = 0;
+  // No loop stands in the array, in PHP either, so what misplaced one there is over.
+  virtual void has_no_loop(oracle::Array& array) = 0;
+  // It gets a key below -1, which tells a next key of 0 from none at all.
+  virtual void takes_negative_key(oracle::Array& array) = 0;
   virtual void copied(const oracle::Array& source, const oracle::Array& copy) = 0;
   // The array is a literal of the statement, so what held for it held for the statement.
   virtual void became_operand(const oracle::Array& array) = 0;

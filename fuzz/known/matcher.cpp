@@ -25,10 +25,12 @@ Matcher::Matcher(PhpVersion version, std::span<const Difference> differences) {
   for (const Difference& difference : differences) {
     if (!difference.affects(version)) continue;
     Entry entry{&difference};
-    if (difference.shows_in_loop || difference.shows_in_references) {
+    const bool outlasts_loops = difference.shows_in_references || difference.shows_at_negative_key;
+    if (difference.shows_in_loop || outlasts_loops) {
       if (free_note == 0) throw std::runtime_error("too many known differences last beyond their statement");
       entry.note = std::exchange(free_note, free_note << 1);
       lasting_.push_back(entry);
+      if (!outlasts_loops) loop_notes_ |= entry.note;
     }
     by_condition_[Condition::index_of(difference.condition)].push_back(entry);
   }
@@ -39,6 +41,7 @@ void Matcher::follow(OracleSubject& oracle) {
   oracle.set_witness(&arrays_);
   operations_.follow(oracle);
   oracle.watch_steps(&operations_);
+  arrays_.next_input();
   references_may_differ_ = false;
 }
 
@@ -61,7 +64,9 @@ void Matcher::hold(Condition condition, oracle::Array* array) {
     suspect({difference, array, array != nullptr && array == stepping_});
     if (array == nullptr) continue;
     const bool in_references = difference->shows_in_references && holds_reference(*array);
-    if (in_references || (difference->shows_in_loop && !array->marks.empty())) array->notes |= note;
+    const bool in_loop = difference->shows_in_loop && !array->marks.empty();
+    const bool at_negative_key = difference->shows_at_negative_key && has_zero_or_no_next_key(*array);
+    if (in_references || in_loop || at_negative_key) array->notes |= note;
     references_may_differ_ |= in_references;
   }
 }
@@ -72,6 +77,12 @@ void Matcher::used(oracle::Array& array, bool by_loop) {
   for (const auto& [difference, note] : lasting_) {
     if ((array.notes & note) == 0) continue;
     if (by_loop || difference->shows_in_references) suspect({difference, &array, by_loop, true});
+  }
+}
+
+void Matcher::takes_negative_key(oracle::Array& array) {
+  for (const auto& [difference, note] : lasting_) {
+    if (difference->shows_at_negative_key && has(array, note)) suspect({difference, &array, false, true});
   }
 }
 

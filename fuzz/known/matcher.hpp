@@ -42,6 +42,8 @@ class Matcher final : public KnownDifferences, private Holdings {
   }
   void hold(Condition condition, oracle::Array* array) override;
   void used(oracle::Array& array, bool by_loop) override;
+  void has_no_loop(oracle::Array& array) override { array.notes &= ~loop_notes_; }
+  void takes_negative_key(oracle::Array& array) override;
   void copied(const oracle::Array& source, const oracle::Array& copy) override;
   void became_operand(const oracle::Array& array) override;
   [[nodiscard]] std::string_view first_suspect(bool Difference::* trait) const;
@@ -52,13 +54,14 @@ class Matcher final : public KnownDifferences, private Holdings {
 
   std::array<std::vector<Entry>, condition_names.size()> by_condition_;
   std::vector<Entry> lasting_;
+  std::uint64_t loop_notes_ = 0;  // of those that last only in a loop
   std::vector<Suspect> suspects_;
   const oracle::Array* stepping_ = nullptr;  // on which this statement steps a loop
   bool references_may_differ_ = false;
   OracleSubject* oracle_ = nullptr;
   std::size_t scripts_before_ = 0;
   ArrayConditions arrays_{*this};
-  OperationConditions operations_{*this};
+  OperationConditions operations_{*this, arrays_};
 };
 
 }  // namespace zvfuzz

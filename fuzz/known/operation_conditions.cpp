@@ -1,7 +1,6 @@
 // Says which conditions an operation meets.
 #include "fuzz/known/operation_conditions.hpp"
 
-#include "fuzz/known/array_conditions.hpp"
 #include "fuzz/known/value_conditions.hpp"
 #include "fuzz/program/parts.hpp"
 
@@ -108,13 +107,24 @@ void OperationConditions::operated(std::span<const Cell> arguments, Cell result)
   const bool met_recursion = running_.back().met_recursion;
   if (met_recursion || result.is(Type::boolean)) check_swapped(op, arguments, met_recursion, holdings_);
   check_result(op, arguments, result, holdings_);
-  if (op == Op::to_object && arguments[0].is(Type::array)) {
-    Array& array = *array_in(arguments[0]);
-    if (array.table.empty() && array.next_key != Array::no_next_key) array.notes |= history::cast_while_empty;
-  }
+  if (op == Op::to_object || op == Op::to_array || op == Op::clone) converted(arguments[0], result);
+  if (op == Op::array_splice) converted(arguments.back(), {});
+  if (operation(op).family == Family::sort && oracle_->order_is_open())
+    check_open_sort(arguments[0], holdings_);
   if (result.is(Type::array)) derived(op, arguments, *array_in(result));
   if (operation(op).family == Family::pointer && arguments[0].is(Type::reference)) {
     if (Array* const array = array_in(arguments[0])) array->notes &= ~history::pointer_on_hole;
+  }
+}
+
+void OperationConditions::converted(Cell argument, Cell result) {
+  for (const Cell each : {argument, result}) {
+    const oracle::Object* const object = each.is(Type::object) ? each.block<oracle::Object>() : nullptr;
+    if (object != nullptr && object->declared.empty()) arrays_.shared_properties(*object);
+  }
+  if (argument.is(Type::array) && result.is(Type::object)) {
+    Array& array = *array_in(argument);
+    if (array.table.empty() && array.next_key != Array::no_next_key) array.notes |= history::cast_while_empty;
   }
 }
 

@@ -5,14 +5,14 @@
 
 #include "fuzz/harness/oracle_subject.hpp"
 #include "fuzz/harness/step_watcher.hpp"
-#include "fuzz/known/conditions.hpp"
+#include "fuzz/known/array_conditions.hpp"
 
 namespace zvfuzz {
 
 // It watches the oracle's stepper, so every Cell is one of the oracle's.
 class OperationConditions final : public StepWatcher {
  public:
-  explicit OperationConditions(Holdings& holdings) : holdings_(holdings) {}
+  OperationConditions(Holdings& holdings, ArrayConditions& arrays) : holdings_(holdings), arrays_(arrays) {}
 
   void follow(const OracleSubject& oracle) { oracle_ = &oracle; }
 
@@ -35,10 +35,12 @@ class OperationConditions final : public StepWatcher {
   };
 
   void interrupted(const Frame& frame, const Statement& by);
+  void converted(Cell argument, Cell result);
   void derived(Op op, std::span<const Cell> arguments, oracle::Array& result);
   void returned_argument(Condition condition, oracle::Array& argument, oracle::Array& result);
 
   Holdings& holdings_;
+  ArrayConditions& arrays_;
   const OracleSubject* oracle_ = nullptr;
   std::vector<Frame> running_;  // the statement, then those of the destructors that it is in
 };

@@ -28,6 +28,8 @@ struct Census {
   bool unset_property = false;
   bool subclass = false;
   bool nan = false;
+  bool huge_number = false;    // so large that subtracting it may overflow
+  bool repeats = false;        // some container is reached twice, as any on a cycle is
   bool shared_in_php = false;  // an array that is two in the oracle
   std::set<const oracle::Counted*> seen;
 
@@ -37,7 +39,15 @@ struct Census {
     nan |= value.is(oracle::Type::real) && std::isnan(value.real());
     word |= value.is(oracle::Type::string) && !oracle::parse_numeric(value.string()).is_whole;
     spaced_number |= is_spaced_number(to_cell(value));
-    if (!value.is_counted() || !seen.insert(&value.counted()).second) return;
+    const Value leading =
+        value.is(oracle::Type::string) ? oracle::parse_numeric(value.string()).number : value;
+    huge_number |=
+        leading.is(oracle::Type::integer) && std::fabs(static_cast<double>(leading.integer())) >= 0x1p62;
+    if (!value.is_counted()) return;
+    if (!seen.insert(&value.counted()).second) {
+      repeats = true;
+      return;
+    }
     if (value.is(oracle::Type::array)) {
       shared_in_php |= has(value.array(), history::copied_early);
       for (const auto& [age, entry] : value.array().table) add(entry.value);
@@ -80,6 +90,11 @@ void check_sort(Op op, oracle::Array& array, Holdings& holdings) {
   Census census;
   for (const auto& [age, entry] : array.table) census.add(op == Op::ksort ? entry.key.value() : entry.value);
   if (op == Op::ksort && census.number && census.word) holdings.hold("integer-and-word-keys-sorted", &array);
+  const auto is_string_key = [](const auto& element) { return element.second.key.string != nullptr; };
+  if (op == Op::ksort && census.number && census.huge_number &&
+      std::any_of(array.table.begin(), array.table.end(), is_string_key)) {
+    holdings.hold("huge-and-string-keys-sorted", &array);
+  }
   census.report(holdings);
   if (census.seen.contains(&array)) holdings.hold("array-holding-itself-sorted", &array);
   if (op != Op::ksort && holdings.matters("ties-sorted") && may_have_ties(array))
@@ -99,6 +114,11 @@ bool is_converted_key(Cell key) {
 }
 
 std::string_view text_of(Cell string) { return *string.block<const std::string_view>(); }
+
+bool is_full_array(Cell value) {
+  const oracle::Key last = oracle::Key::of_integer(std::numeric_limits<std::int64_t>::max());
+  return value.is(Type::array) && value.block<oracle::Array>()->table.find(last) != nullptr;
+}
 
 bool only_starts_with_number(Cell value) {
   if (!value.is(Type::string)) return false;
@@ -148,9 +168,18 @@ void check_swapped(Op op, std::span<const Cell> arguments, bool was_recursive, H
   if (is_recursive != was_recursive) holdings.hold("recursion-depends-on-operand-order");
 }
 
+void check_open_sort(Cell array, Holdings& holdings) {
+  Census census;
+  census.add(array.block<oracle::Reference>()->value);
+  if (census.repeats) holdings.hold("recursive-values-compared");
+}
+
 void check_result(Op op, std::span<const Cell> arguments, Cell result, Holdings& holdings) {
   if (op == Op::substr && result.is(Type::string) && text_of(result).empty())
     holdings.hold("empty-substring");
+  if (op == Op::call && result.is(Type::undefined) && std::ranges::any_of(arguments, is_full_array)) {
+    holdings.hold("next-key-taken");
+  }
   if (op == Op::call && result.is(Type::undefined) &&
       std::ranges::any_of(arguments, only_starts_with_number)) {
     holdings.hold("leading-number-refused");

@@ -18,6 +18,8 @@ bool is_minimum_with_tail(Cell value);
 void check_values(Op op, std::span<const Cell> arguments, Holdings& holdings);
 // After an operation that has a result, or that failed as its values were recursive.
 void check_swapped(Op op, std::span<const Cell> arguments, bool was_recursive, Holdings& holdings);
+// After a sort whose values have no total order.
+void check_open_sort(Cell array, Holdings& holdings);
 // After the operation. The result is undefined if there is none.
 void check_result(Op op, std::span<const Cell> arguments, Cell result, Holdings& holdings);
 

@@ -74,6 +74,7 @@ TEST(Matcher, ExcusesALoopOnlyWhenItStepsOnThatArray) {
   EXPECT_EQ(excuse({8, 5}, sorted + "zv_cursor_next(1);", wrong_result), "");
   EXPECT_EQ(excuse({8, 5}, sorted + "count($a);", wrong_result), "");
   EXPECT_EQ(excuse({8, 5}, sorted, wrong_result), "");
+  EXPECT_EQ(excuse({8, 5}, sorted + "zv_cursor_open(0, $a);", wrong_result), "");
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 // Versions: 7.4 to 8.5
 // Verdict: bug
 // Condition: keys-of-empty-array
-// Shows: in the keys, in a loop
+// Shows: in the keys, at a negative key, in a loop
 $a = [0];
 unset($a[0]);
 $b = array_keys($a);

@@ -3,7 +3,7 @@
 // Versions: 7.4 to 8.5
 // Verdict: bug
 // Condition: merged-with-empty-array
-// Shows: in the keys, in the pointer, in a loop, in references
+// Shows: in the keys, in the pointer, at a negative key, in a loop, in references
 $a = [0];
 unset($a[0]);
 $b = array_merge($a, $a);
