@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
 # Checked operations a second: every fuzz target beside a plain libFuzzer harness.
-# usage: bench/run.sh harness [SECONDS]     (for each target; default 10)
+# usage: bench/run.sh harness [SECONDS]     (for each target; default 8)
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 
-seconds=${1:-10}
+seconds=${1:-8}
 if [[ ! $seconds =~ ^[1-9][0-9]*$ ]]; then
   echo "usage: bench/run.sh harness [SECONDS]" >&2
   exit 2

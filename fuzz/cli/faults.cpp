@@ -47,7 +47,9 @@ class Hunt {
     FaultResult result{fault_.name, fault_.target, fault_.kinds, {}, {}};
     for (std::uint32_t seed = options_.seed; seed - options_.seed < options_.trials; ++seed) {
       result.guided.push_back(trial(seed, false, options_.seconds));
-      if (options_.no_plain) continue;
+      // Once most of plain mode's trials are misses, the rest could not change its median.
+      const auto misses = static_cast<std::uint32_t>(std::ranges::count(result.plain, "", &Trial::kind));
+      if (options_.no_plain || 2 * misses > options_.trials) continue;
       result.plain.push_back(trial(seed, true, std::min(options_.seconds, plain_limit_seconds)));
     }
     return jobs_.stopping() ? std::nullopt : std::optional(result);
