@@ -89,6 +89,13 @@ std::vector<Row> source_rows(const Extension& extension, const Finding& finding)
   return rows;
 }
 
+std::string culprit_in(std::string_view log) {
+  const std::size_t at = log.rfind(calls::culprit_prefix);
+  if (at == std::string_view::npos) return {};
+  log.remove_prefix(at + calls::culprit_prefix.size());
+  return std::string(log.substr(0, log.find('\n')));
+}
+
 CallTest test_for(const Extension& extension, const Failure& failure) {
   const Finding& finding = failure.finding;
   const CallCheck check = check_for(finding);
@@ -102,14 +109,14 @@ CallTest test_for(const Extension& extension, const Failure& failure) {
   const TemporaryFolder folder;
   const fs::path script = folder.path() / "script";
   write_file(script, to_call_script(failure.prefix(), check, finding.function));
-  if (const auto how = failure_of(extension.plain(script, {}))) return test(false, *how);
-  // Only Zend's allocator counts the memory in use.
-  const bool uses_malloc = check != CallCheck::memory;
-  const auto how =
-      uses_malloc
-          ? failure_of(extension.plain(script, {malloc_environment.begin(), malloc_environment.end()}))
-          : std::nullopt;
-  return test(uses_malloc, how.value_or("passes in plain PHP: it takes the audit to see this"));
+  for (const auto allocator :
+       {Extension::Allocator::zend, Extension::Allocator::malloc, Extension::Allocator::asan}) {
+    const bool uses_malloc = allocator != Extension::Allocator::zend;
+    // Only Zend's allocator counts the memory in use.
+    if (uses_malloc && check == CallCheck::memory) break;
+    if (const auto how = failure_of(extension.plain(script, allocator))) return test(uses_malloc, *how);
+  }
+  return test(check != CallCheck::memory, "passes in plain PHP: it takes the audit to see this");
 }
 
 std::string origin_note(const Extension& extension) {

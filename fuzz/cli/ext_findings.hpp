@@ -10,6 +10,9 @@ namespace zvfuzz {
 // Empty without debug information.
 std::vector<Row> source_rows(const Extension& extension, const Finding& finding);
 
+// The function that a failed fuzzing process names in its log, if any.
+std::string culprit_in(std::string_view log);
+
 struct CallTest {
   std::string phpt;
   std::string outcome;  // of a trial without the audit; empty if there was none

@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "fuzz/cli/console.hpp"
+#include "fuzz/export/call_test.hpp"
 #include "fuzz/program/parser.hpp"
 
 namespace zvfuzz {
@@ -66,9 +67,13 @@ Extension::Extension(const EngineOptions& chosen)
       sandbox_(sandbox_for(chosen, php)),
       binary(find_extension(chosen.extension.name, php, chosen.extension.work)) {
   copy_dictionary();
+  const auto load = [this](const ExtensionBinary& each) {
+    libraries_.push_back(each.library);
+    needs_preload_ |= each.has_asan || each.has_coverage;
+  };
   for (const std::string& other : options.extension.with)
-    libraries_.push_back(find_extension(other, php, options.extension.work).library);
-  libraries_.push_back(binary.library);
+    load(find_extension(other, php, options.extension.work));
+  load(binary);
   std::erase(libraries_, fs::path());
   host_ = build_host(php, "ext", host_sources).parent_path();
   if (sandbox_) {
@@ -134,11 +139,11 @@ Command Extension::hosted(const Command& target) const {
   return confined(command);
 }
 
-Command Extension::plain(const fs::path& script,
-                         const std::map<std::string, std::string>& environment) const {
-  Command command = php_command(binary.has_asan || binary.has_coverage || libraries_.size() > 1);
+Command Extension::plain(const fs::path& script, Allocator allocator) const {
+  Command command = php_command(allocator == Allocator::asan || needs_preload_);
   command.arguments.insert(command.arguments.end(), {"-d", "hard_timeout=1", "-f", script});
-  command.environment.insert(environment.begin(), environment.end());
+  if (allocator != Allocator::zend)
+    command.environment.insert(malloc_environment.begin(), malloc_environment.end());
   command.environment["ASAN_OPTIONS"] = "symbolize=0";
   command.readable = {script};
   return confined(command);

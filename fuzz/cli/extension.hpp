@@ -18,9 +18,9 @@ class Extension {
 
   // Turns a fuzz target's command into PHP's, with the host and the extension loaded.
   [[nodiscard]] Command hosted(const Command& target) const;
-  // PHP with the extension and Zend's own allocator, and none of the audit.
-  [[nodiscard]] Command plain(const fs::path& script,
-                              const std::map<std::string, std::string>& environment) const;
+  // PHP with the extension, and none of the audit. One that is built with ASan always has it.
+  enum class Allocator : std::uint8_t { zend, malloc, asan };
+  [[nodiscard]] Command plain(const fs::path& script, Allocator allocator) const;
 
   // So that the search moves on from a function that has failed.
   void take_in(const Finding& finding);
@@ -47,6 +47,7 @@ class Extension {
   fs::path dictionary_;              // a copy, or empty
   fs::path host_;                    // the folder of the launcher
   std::vector<fs::path> libraries_;  // in the order that they are loaded
+  bool needs_preload_ = false;
   std::vector<std::string> titles_;
   calls::CallTable table_;
 };

@@ -81,9 +81,15 @@ void Findings::add(Replay& replay, const Crash& crash) {
   }
   if (engine_.extension && verdict.result.over_budget_at) return;
   if (!crash.history.empty() && !passes(replay, crash.history + encode(program.statements).substr(1))) return;
+  // A fatal error skips the extension's own tidying, and nothing is judged on the state that this leaves.
+  if (engine_.extension && crash.log.find(calls::fatal_mark) != std::string::npos) return;
+  Failure failure{program, crash.finding};
+  if (engine_.extension) {
+    failure.finding.function = culprit_in(crash.log);
+    engine_.extension->take_in({.function = failure.finding.function});
+  }
   const std::string signature = fmt::format("{}-unreproduced", name(crash.finding.kind));
   if (!verdict.result.excused.empty() || !count(signature)) return;
-  Failure failure{program, crash.finding};
   failure.finding.statement = program.statements.size();
   publish(replay, {failure, signature, crash.input, &crash});
 }
@@ -92,9 +98,11 @@ void Findings::take_in(Replay& replay, const Failure& failure, const std::string
   if (engine_.extension) engine_.extension->take_in(failure.finding);
   if (!needs_shrinking(failure)) return;
   const Stopwatch shrinking;
-  const Failure shrunk = replay.minimise(failure, Keep::symptom, [&] {
-    return shrinking.seconds() > (interrupted() ? shrinking_seconds_if_interrupted : shrinking_seconds);
-  });
+  // Only a diagnosis says which of an extension's calls is to blame for a leak.
+  const Failure shrunk =
+      replay.minimise(failure, failure.finding.leaks > 0 ? Keep::signature : Keep::symptom, [&] {
+        return shrinking.seconds() > (interrupted() ? shrinking_seconds_if_interrupted : shrinking_seconds);
+      });
   const std::string signature = shrunk.signature();
   {
     const std::scoped_lock lock(mutex_);

@@ -48,7 +48,7 @@ function zv_pointers($array, $depth)
 // New values take the place of any that were freed too early.
 function zv_reuse_memory()
 {
-    for ($size = 0; $size < 1000; $size++) $fillers[] = [strrev(str_repeat('#', $size % 250)), new stdClass];
+    for ($size = 1; $size < 1000; $size++) $fillers[] = [strrev(str_repeat('#', $size % 250)), new stdClass];
     return $fillers;
 }
 

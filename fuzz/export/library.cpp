@@ -21,8 +21,8 @@ std::string_view defined_name(std::string_view source) {
   }
   if (source.empty() || !starts_name(source.front()) || source.starts_with("namespace")) return {};
   // The name is the last word before parameters, bases, a body or a value.
-  source = source.substr(
-      0, std::min({source.find_first_of("({=\n"), source.find(" : "), source.find(" extends ")}));
+  source = source.substr(0, std::min({source.find_first_of("({=\n"), source.find(" : "),
+                                      source.find(" implements "), source.find(" extends ")}));
   if (source.ends_with(' ')) source.remove_suffix(1);
   return source.substr(source.rfind(' ') + 1);
 }

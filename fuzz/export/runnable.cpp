@@ -74,7 +74,7 @@ void RunnablePrinter::expression(const Statement& statement) {
 
 void RunnablePrinter::operand(const Operand& operand) {
   if (operand.kind == Operand::Kind::script) return script(operand.script);
-  wraps_next_scalar_ = is_constant(operand.elements);
+  if (is_constant(operand.elements)) wraps_next_scalar_ = true;
   Printer::operand(operand);
 }
 

@@ -52,8 +52,7 @@ struct Finding {
   // Only for an extension: the function or method at fault.
   std::string function{};
   std::vector<Site> sites{};
-  // Whether it stands whatever the calls before it did wrong.
-  bool is_calls_own = false;
+  std::size_t leaks = 0;  // how many, not counting what each one holds
 };
 
 // Kind, the guilty statement's family and topic, such as `refcount-assign-string`. An extension's function

@@ -13,6 +13,7 @@ add_library(zvfuzz_php_host SHARED
   calls/deaths.cpp
   calls/history.cpp
   calls/image.cpp
+  calls/keepers.cpp
   calls/malloc_watch.cpp
   calls/origins.cpp
   calls/pointer_census.cpp

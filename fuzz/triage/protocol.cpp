@@ -17,7 +17,7 @@ void fields(auto& visit, Remark& it) { visit(it.statement, it.outcome, it.reason
 void fields(auto& visit, Site& it) { visit(it.label, it.offset, it.is_data); }
 void fields(auto& visit, Finding& it) {
   visit(it.kind, it.topic, it.message, it.expected, it.actual, it.block, it.statement, it.known, it.function,
-        it.sites, it.is_calls_own);
+        it.sites, it.leaks);
 }
 void fields(auto& visit, RunResult& it) {
   visit(it.finding, it.operations, it.bulk_elements, it.skipped, it.over_budget_at, it.uncompared_from,

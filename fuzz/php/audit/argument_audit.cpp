@@ -130,11 +130,11 @@ bool ArgumentAudit::has_lost_counts(const zend_refcounted* counted) const {
   });
 }
 
-void ArgumentAudit::name_retained(std::unordered_map<const void*, std::string>& names) const {
+void ArgumentAudit::name_retained(Names& names) const {
   for (std::size_t index = watched_.size(); index-- > 0;) {
     const Watched& watched = watched_[index];
     if (is_freed(watched.counted) || GC_REFCOUNT(watched.counted) <= watched.refcount) continue;
-    names[block_of(watched.counted)] = describe(watched.type, path_of(trail_, index, callee_));
+    names[block_of(watched.counted)] = {callee_, describe(watched.type, path_of(trail_, index, callee_))};
   }
 }
 

@@ -28,8 +28,13 @@ class ArgumentAudit {
   }
   // Whether the block is part of an argument, and has fewer counts than before the call.
   [[nodiscard]] bool has_lost_counts(const zend_refcounted* counted) const;
+  struct Name {
+    const Callee* callee;
+    std::string description;
+  };
+  using Names = std::unordered_map<const void*, Name>;
   // Describes each block that has more counts than before, in case one is never released.
-  void name_retained(std::unordered_map<const void*, std::string>& names) const;
+  void name_retained(Names& names) const;
 
  private:
   static constexpr std::size_t max_watched = 4096;

@@ -32,11 +32,14 @@ void Auditor::watch_heap(HeapWatcher* watcher) {
   malloc_watch::watch(origins);
   calls_.survivors = watcher == nullptr ? nullptr : &survivors_;
   calls_.borrows = watcher == nullptr ? nullptr : &borrows_.emplace(reflection_.image);
+  // A built-in extension's variables cannot be told from the engine's.
+  if (watcher != nullptr && reflection_.module.handle != nullptr) keepers_.emplace(reflection_.image);
 }
 
 bool Auditor::explains(const Finding& earlier, const Finding& later) const {
   if (slip_of(earlier) == no_slip) return true;
-  return slip_of(earlier) == slip_of(later) && (!later.is_calls_own || earlier.function == later.function);
+  // So that a constructor that leaks does not hide a method that does.
+  return slip_of(earlier) == slip_of(later) && earlier.leaks >= later.leaks;
 }
 
 // Not in the constructor, as a replay runs in a fork and libFuzzer sets its handlers later.
@@ -84,31 +87,25 @@ bool Auditor::run_statements(std::span<const Statement> statements) {
   InputState& input = calls_.input;
   requests_.start_input();
   zend::heap().track(true);
-  std::size_t first_block = 0;  // of the last statement
   for (std::size_t index = 0; index < statements.size(); ++index) {
     index_ = index;
-    first_block = zend::heap().blocks().size();
     if (listener_ != nullptr) listener_->before_statement(index);
     if (!step(statements[index])) break;
   }
   input.statement = nullptr;
   if (!input.damage) {
     if (listener_ != nullptr) listener_->before_audit();
-    // A constructor that is known to leak must not hide a method that does.
-    const bool is_new_suspect =
-        input.statement_calls && (calls_.row(*input.culprit).known_slips & leaks) == 0;
-    if (is_new_suspect && (origins_ || input.has_known_leak) && !requests_.has_failed) {
-      survivors_.note_dropped(first_block, reflection_.image);
-    }
     // What the end of the request finds wrong belongs to this program, so a replay always gets there.
     tear_down(origins_.has_value());
+    // The next request may trip over a dangling pointer without any call.
+    if (keepers_ && !input.damage && !leak_ && keepers_->find_dangling(requests_.number()) != nullptr)
+      tear_down(true);
   }
   return !input.damage && !input.is_refused && !result_.over_budget_at;
 }
 
 bool Auditor::step(const Statement& statement) {
   InputState& input = calls_.input;
-  input.statement_calls = false;
   if (!Requests::supports(statement)) {
     ++result_.skipped;
     return true;
@@ -118,9 +115,13 @@ bool Auditor::step(const Statement& statement) {
     zend::heap().track(true);
     return !input.damage && !(leak_ && slip_of(*leak_) == no_slip);
   }
+  const std::uint64_t calls_before = input.calls;
   const bool goes_on = survives([&] { calls_.run(statement); });
-  if (input.broken_type && input.broken_type->function.empty())
-    input.broken_type = complete(*input.broken_type);
+  if (keepers_ && input.calls > calls_before) keepers_->note(*input.culprit, requests_.number());
+  if (input.broken_type && input.broken_type->function.empty()) {
+    // A function may return early and leave its fatal error for the VM to raise.
+    input.broken_type = requests_.has_failed ? std::nullopt : std::optional(complete(*input.broken_type));
+  }
   return goes_on && !input.is_refused;
 }
 
@@ -131,6 +132,7 @@ void Auditor::tear_down(bool must_end_request) {
   if (!requests_.has_failed) survives(Requests::drop_variables);
   if (requests_.has_failed) {
     result_.over_budget_at = index_;
+    has_seen_fatal_ = true;
     if (input.culprit != nullptr) ++calls_.row(*input.culprit).cut_short;
     input.is_in_extension = false;
   } else {
@@ -152,10 +154,10 @@ void Auditor::end_request() {
   ++progress;
   requests_.end();
   if (is_judged) zend::heap().verify();
-  const bool is_new = survivors_.has_dropped() || (!input.has_known_leak && !leak_);
-  if (is_judged && !requests_.has_failed && is_new && zend::heap().live_count() > 0) {
+  if (is_judged && !requests_.has_failed && !leak_ && zend::heap().live_count() > input.known_leaks) {
     is_running = false;
-    leak_ = complete(survivors_.explain(reflection_.image));
+    if (Survivors::roots().size() > input.known_leaks)
+      leak_ = complete(survivors_.explain(reflection_, *input.culprit));
     is_running = true;
   }
   zend::heap().free_all();
@@ -163,11 +165,15 @@ void Auditor::end_request() {
 }
 
 void Auditor::look_for_persistent_leak(std::span<const Statement> statements) {
-  if (malloc_watch::count() == 0 || leak_ || calls_.input.has_known_leak) return;
-  if (inputs_to_trust_ > 0) {
-    --inputs_to_trust_;
-    return;
+  if (malloc_watch::count() == 0 || leak_) return;
+  const std::vector<std::size_t> hoarders = calls_.input.hoarders;
+  bool has_suspect = false;
+  for (const std::size_t number : hoarders) {
+    if ((calls_.row(reflection_.catalogue.callees[number]).known_slips & leaks) != 0) return;
+    has_suspect |= trust_[number].inputs == 0;
+    if (trust_[number].inputs > 0) --trust_[number].inputs;
   }
+  if (!has_suspect) return;
   for (std::size_t runs = 1; runs < persistent_leak_runs; ++runs) {
     const std::size_t before = malloc_watch::count();
     if (!run_statements(statements) || leak_ || malloc_watch::count() <= before) return;
@@ -177,8 +183,9 @@ void Auditor::look_for_persistent_leak(std::span<const Statement> statements) {
   const std::vector<const void*> lost = malloc_watch::unreachable(reflection_.image);
   // The newest may still be pointed to.
   if (lost.size() + 1 < persistent_leak_runs) {
-    // A store that is meant to grow would have each input pay for reading the heap.
-    inputs_to_trust_ = std::size_t{16} << std::min<std::size_t>(false_suspicions_++, 8);
+    for (const std::size_t number : hoarders) {
+      trust_[number].inputs = std::size_t{16} << std::min<std::size_t>(trust_[number].false_suspicions++, 8);
+    }
     return;
   }
   leak_ = complete({.kind = Kind::leak,
@@ -187,8 +194,26 @@ void Auditor::look_for_persistent_leak(std::span<const Statement> statements) {
                     .block = reinterpret_cast<std::uintptr_t>(lost.front())});
 }
 
+const Keepers::Keeper* Auditor::keeper_behind(const Finding& finding) const {
+  if (!keepers_ || finding.kind == Kind::leak || slip_of(finding) != no_slip) return nullptr;
+  if (const Keepers::Keeper* keeper = keepers_->find(finding.block, requests_.number())) return keeper;
+  // Without ASan in the extension, a crash does not say which block led to it.
+  const bool is_wild = finding.kind == Kind::undefined_behaviour && !calls_.input.is_in_extension;
+  return is_wild ? keepers_->find_dangling(requests_.number()) : nullptr;
+}
+
 Finding Auditor::complete(Finding finding) const {
   const InputState& input = calls_.input;
+  if (const Keepers::Keeper* keeper = keeper_behind(finding)) {
+    finding.kind = Kind::use_after_free;
+    finding.topic = topic::kept;
+    finding.message = "keeps a pointer past the end of the request, which frees what it points to, and " +
+                      (input.is_in_extension ? subject_of(*input.culprit) + " uses it in" : "it is used in") +
+                      " the next";
+    finding.sites.push_back(
+        reflection_.image.variable_at(reinterpret_cast<std::uintptr_t>(keeper->variable)));
+    return blame(*keeper->callee, std::move(finding));
+  }
   const bool is_dangling = finding.kind == Kind::use_after_free || finding.kind == Kind::double_free ||
                            (finding.kind == Kind::refcount && slip_of(finding) == no_slip);
   const Borrows::Borrow* borrow =
@@ -219,7 +244,7 @@ void Auditor::dying_of(const Death& death) {
       death.finding.kind == Kind::hang && input.statement != nullptr && !input.is_in_extension;
   if (requests_.has_failed || input.culprit == nullptr || is_our_own_slowness) give_up();
   malloc_watch::follow(false);
-  history_.save(first_request_);
+  aborting();
   Finding finding = death.report.empty() ? death.finding : explain_report(death, zend::heap());
   reflection_.image.add_sites("at", death.stack, finding.sites);
   finding = complete(std::move(finding));
@@ -236,6 +261,12 @@ void Auditor::give_up() {
   ::_exit(unjudged_status);
 }
 
-void Auditor::aborting() { history_.save(first_request_); }
+void Auditor::aborting() {
+  if (origins_ || calls_.input.culprit == nullptr || std::exchange(has_told_, true)) return;
+  history_.save(first_request_);
+  std::string note = "\n" + std::string(culprit_prefix) + calls_.input.culprit->title + "\n";
+  if (has_seen_fatal_) note.append(fatal_mark).append("\n");
+  std::fputs(note.c_str(), stderr);
+}
 
 }  // namespace zvfuzz::calls

@@ -5,6 +5,7 @@
 #include "fuzz/php/audit/call_watch.hpp"
 #include "fuzz/php/calls/deaths.hpp"
 #include "fuzz/php/calls/history.hpp"
+#include "fuzz/php/calls/keepers.hpp"
 #include "fuzz/php/calls/origins.hpp"
 
 namespace zvfuzz::calls {
@@ -31,6 +32,7 @@ class Auditor final : public Checker, private Witness {
   bool survives(Body body);
   // Names the function, the statement and the places in the source.
   [[nodiscard]] Finding complete(Finding finding) const;
+  [[nodiscard]] const Keepers::Keeper* keeper_behind(const Finding& finding) const;
   [[nodiscard]] Finding blame(const Callee& callee, Finding finding) const;
 
   void dying_of(const Death& death) override;
@@ -41,19 +43,27 @@ class Auditor final : public Checker, private Witness {
   Requests& requests_;
   CallWatch calls_;
   Survivors survivors_;
-  // These two only in a replay.
+  // These only in a replay.
   std::optional<Origins> origins_;
   std::optional<Borrows> borrows_;
+  std::optional<Keepers> keepers_;
   History history_;
   bool is_prepared_ = false;
+  bool has_seen_fatal_ = false;
+  bool has_told_ = false;
 
   RunListener* listener_ = nullptr;
   RunResult result_;
   std::size_t index_ = 0;
   std::uint64_t first_request_ = 0;
   std::optional<Finding> leak_;
-  std::size_t inputs_to_trust_ = 0;  // before malloc's leftovers are looked into again
-  std::size_t false_suspicions_ = 0;
+  // A store that is meant to grow would have each input pay for reading the heap, so its callee is left alone
+  // for longer after each false suspicion.
+  struct Trust {
+    std::size_t inputs = 0;
+    std::size_t false_suspicions = 0;
+  };
+  std::vector<Trust> trust_{reflection_.catalogue.callees.size()};
 };
 
 }  // namespace zvfuzz::calls

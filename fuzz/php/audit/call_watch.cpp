@@ -21,6 +21,12 @@ bool is_type_error(const zend_object* exception) {
   return exception != nullptr && instanceof_function(exception->ce, zend_ce_type_error);
 }
 
+// It is an Error's first property.
+std::string_view message_of(zend_object* error) {
+  const zval* message = OBJ_PROP_NUM(error, 0);
+  return Z_TYPE_P(message) == IS_STRING ? zend::view(Z_STR_P(message)) : std::string_view();
+}
+
 // Whether the statement can reach the handlers of an object in that place.
 bool operates_on(const Statement& statement, const Place& place) {
   const bool only_moves = statement.op == Op::value || statement.op == Op::reference ||
@@ -29,6 +35,17 @@ bool operates_on(const Statement& statement, const Place& place) {
   if (statement.op == Op::call && &place != &statement.target)
     return statement.callee == "zv_each" || statement.callee == "zv_revive";
   return !only_moves || !place.steps.empty();
+}
+
+// PHP refuses that, but in a shape a literal is a function's result, which it lets pass.
+bool passes_literal_by_reference(const Statement& call, const Callee& callee) {
+  const std::span arguments = call.operands.subspan(call.call_kind == CallKind::method ? 1 : 0);
+  for (std::size_t index = 0; index < arguments.size(); ++index) {
+    const Formal* formal = callee.formal(index);
+    if (formal != nullptr && formal->by_reference && arguments[index].kind != Operand::Kind::place)
+      return true;
+  }
+  return false;
 }
 
 const zend_class_entry* class_in(const Place& place) {
@@ -50,6 +67,7 @@ CallWatch::CallWatch(Reflection& reflection, Requests& requests, CallTable table
 void CallWatch::take_in(const Finding& finding) { table_.take_in(row(*input.culprit), finding); }
 
 void CallWatch::note_leftovers(bool has_leftovers) {
+  if (input.known_leaks > 0) return;
   for (const std::size_t number : input.callees) table_.rows[number].note_input(has_leftovers);
 }
 
@@ -114,9 +132,13 @@ bool CallWatch::enter(Callee& callee) {
                      (*requests_.saw_large_number && !affords_large_numbers(shared));
   if (input.is_refused) return false;
   input.culprit = &callee;
-  input.is_in_extension = input.statement_calls = true;
+  input.is_in_extension = true;
   spent_before_ = requests_.spent_bytes();
-  input.has_known_leak |= (shared.known_slips & leaks) != 0;
+  // A replay blames the last call that leaks, so a known one after the others would hide theirs.
+  constexpr std::uint64_t any_number = UINT32_MAX;
+  if (shared.leaks_per_call > 0)
+    input.known_leaks += input.has_new_suspect ? any_number : shared.leaks_per_call.load();
+  input.has_new_suspect |= shared.leaks_per_call == 0;
   ++input.calls;
   shared.calls.fetch_add(1, std::memory_order_relaxed);
   return true;
@@ -156,6 +178,10 @@ void CallWatch::on_call(zend_execute_data* call, zval* result) {
 }
 
 void CallWatch::audit(Callee& callee, zend_execute_data* call, zval* result) {
+  if (passes_literal_by_reference(*input.statement, callee)) {
+    zend_throw_error(nullptr, "a literal cannot be passed by reference");
+    return leave(callee, false, 0);
+  }
   // Parameter parsing converts arguments where they lie.
   std::array<unsigned, max_operands> sorts{};
   const std::uint32_t count = std::min<std::uint32_t>(ZEND_CALL_NUM_ARGS(call), max_operands);
@@ -166,10 +192,13 @@ void CallWatch::audit(Callee& callee, zend_execute_data* call, zval* result) {
   const std::size_t blocks_before = zend::heap().blocks().size();
   [[maybe_unused]] const std::uint64_t warnings_before = requests_.warnings;
 
+  const std::size_t mallocs_before = malloc_watch::count();
   malloc_watch::follow(true);
+  fill_stack_below();
   execute_internal(call, result);
   malloc_watch::follow(false);
   if (requests_.has_failed) zend_bailout();
+  if (malloc_watch::count() > mallocs_before) input.hoarders.push_back(reflection_.catalogue.number(callee));
 
   input.damage = holders_.after_call(call, callee, arguments_, result, borrows != nullptr);
   if (!input.damage) input.damage = arguments_.check();
@@ -186,6 +215,7 @@ void CallWatch::audit(Callee& callee, zend_execute_data* call, zval* result) {
   if (requests_.warnings != warnings_before && Z_TYPE_P(result) == IS_NULL) is_parsed = false;
 #endif
   if (is_parsed) learn(callee, {sorts.data(), count}, result);
+  if (is_type_error(EG(exception))) callee.learn_from_complaint(message_of(EG(exception)));
   if (is_parsed && EG(exception) == nullptr && !input.broken_type &&
       (row(callee).known_slips & breaks_type) == 0) {
     if (const std::optional<std::string> declared = broken_return_type(call->func, result)) {

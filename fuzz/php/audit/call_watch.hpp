@@ -11,12 +11,13 @@ namespace zvfuzz::calls {
 // What has happened in the input so far.
 struct InputState {
   const Statement* statement = nullptr;
-  const Callee* culprit = nullptr;   // the last to run
-  std::vector<std::size_t> callees;  // that got past parameter parsing, or else ran at all
+  const Callee* culprit = nullptr;      // the last to run
+  std::vector<std::size_t> callees;     // that got past parameter parsing, or else ran at all
+  std::vector<std::size_t> hoarders{};  // callees that returned with more blocks from malloc
   std::uint64_t calls = 0;
   bool is_in_extension = false;
-  bool statement_calls = false;  // whether the last statement ran the culprit
-  bool has_known_leak = false;
+  std::uint64_t known_leaks = 0;    // as many as its calls are known to account for
+  bool has_new_suspect = false;     // a callee that is not known to leak
   bool is_refused = false;          // it came to a call that must not be made now
   std::optional<Finding> damage{};  // nothing may run after it
   bool is_argument_damaged = false;

@@ -37,6 +37,9 @@ void zvfuzz::run_host(std::vector<char*> arguments) {
   Reflection reflection(std::getenv(extension_variable));
   if (std::getenv(list_variable) != nullptr) list(reflection.catalogue);
   const CallTable table = call_table(reflection.catalogue.callees.size());
+  // In a short input, a mutation is likelier to hit the call that the input was kept for.
+  static std::string reduce = "-reduce_inputs=1";
+  arguments.insert(arguments.begin() + 1, reduce.data());
   FuzzSetup setup = fuzz_setup();
   setup.mutate = CallMutator(reflection.catalogue, table, setup.mutate_bytes);
   auto auditor = std::make_unique<Auditor>(reflection, requests, table, setup.state_counters);

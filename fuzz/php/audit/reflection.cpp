@@ -48,7 +48,7 @@ Declared declared(zend_type type) {
   zend_string* text = zend_type_to_string(type);
   Declared result{ZEND_TYPE_PURE_MASK(type), {}, std::string(view(text))};
   zend_string_release(text);
-  zend_type* part = nullptr;
+  const zend_type* part = nullptr;
   ZEND_TYPE_FOREACH(type, part) {
     if (ZEND_TYPE_HAS_NAME(*part)) result.classes.emplace_back(view(ZEND_TYPE_NAME(*part)));
   }

@@ -1,6 +1,8 @@
 // Many inputs share a request, as starting one costs as much as a hundred calls.
 #include "fuzz/php/audit/request.hpp"
 
+#include <zend_exceptions.h>
+
 #include "fuzz/export/library.hpp"
 #include "fuzz/php/calls/malloc_watch.hpp"
 

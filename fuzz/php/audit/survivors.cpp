@@ -13,8 +13,31 @@ namespace {
 
 using Block = zend::TrackedHeap::Block;
 
-// The first to which no other points, or the first of all if they form a cycle.
-const Block& root_of(const std::vector<Block>& blocks) {
+// A built-in extension's variables cannot be told from the engine's, and a class leads to all of the engine.
+Image::Holders kept_blocks(const Reflection& reflection) {
+  if (reflection.module.handle == nullptr) return {};
+  Image::Holders classes;
+  void* type = nullptr;
+  ZEND_HASH_FOREACH_PTR(CG(class_table), type) { classes[type] = 0; }
+  ZEND_HASH_FOREACH_END();
+  return reflection.image.held_blocks(std::move(classes));
+}
+
+}  // namespace
+
+void Survivors::note_objects(Reflection& reflection) {
+  const std::optional<PointerCensus> census = PointerCensus::take(zend::heap(), reflection.image);
+  for (std::uint32_t handle = 1; handle < EG(objects_store).top; ++handle) {
+    zend_object* object = EG(objects_store).object_buckets[handle];
+    if (!IS_OBJ_VALID(object)) continue;
+    objects_[block_of(reinterpret_cast<zend_refcounted*>(object))] = {
+        std::string(zend::view(object->ce->name)), census && census->pointers_into(object, 1) > 0};
+  }
+}
+
+std::vector<Block> Survivors::roots() {
+  std::vector<Block> blocks;
+  std::ranges::copy_if(zend::heap().blocks(), std::back_inserter(blocks), &Block::live);
   std::map<const std::byte*, const Block*> by_address;
   for (const Block& block : blocks) by_address[block.address] = &block;
   std::set<const Block*> held;
@@ -27,46 +50,14 @@ const Block& root_of(const std::vector<Block>& blocks) {
       if (target != &block && pointer < target->address + target->size) held.insert(target);
     }
   }
-  const auto root = std::ranges::find_if(blocks, [&](const Block& block) { return !held.contains(&block); });
-  return root != blocks.end() ? *root : blocks.front();
-}
-
-}  // namespace
-
-void Survivors::note_objects(Reflection& reflection) {
-  for (std::uint32_t handle = 1; handle < EG(objects_store).top; ++handle) {
-    zend_object* object = EG(objects_store).object_buckets[handle];
-    if (!IS_OBJ_VALID(object)) continue;
-    objects_[block_of(reinterpret_cast<zend_refcounted*>(object))] = {
-        std::string(zend::view(object->ce->name)), reflection.operators(object->ce) != nullptr};
-  }
-}
-
-void Survivors::note_dropped(std::size_t first_block, const Image& image) {
-  const std::optional<PointerCensus> census = PointerCensus::take(zend::heap(), image);
-  if (!census) return;
-  std::set<const void*> in_variables;
-  zval* value = nullptr;
-  ZEND_HASH_FOREACH_VAL_IND(&EG(symbol_table), value) {
-    if (Z_REFCOUNTED_P(value) && !is_freed(Z_COUNTED_P(value)))
-      in_variables.insert(block_of(Z_COUNTED_P(value)));
-  }
-  ZEND_HASH_FOREACH_END();
-  for (std::size_t index = first_block; index < zend::heap().blocks().size(); ++index) {
-    const Block& block = zend::heap().blocks()[index];
-    if (!block.live || in_variables.contains(block.address)) continue;
-    if (census->pointers_into(block.address, block.size + 1) == 0) dropped_.push_back(index);
-  }
-}
-
-const Block* Survivors::dropped_block() const {
-  const auto is_live = [](std::size_t index) { return zend::heap().blocks()[index].live; };
-  const auto found = std::ranges::find_if(dropped_, is_live);
-  return found == dropped_.end() ? nullptr : &zend::heap().blocks()[*found];
+  std::vector<Block> found;
+  std::ranges::copy_if(blocks, std::back_inserter(found),
+                       [&](const Block& block) { return !held.contains(&block); });
+  if (found.empty() && !blocks.empty()) found.push_back(blocks.front());
+  return found;
 }
 
 void Survivors::clear() {
-  dropped_.clear();
   if (!arguments.empty()) arguments.clear();
   if (!objects_.empty()) objects_.clear();
 }
@@ -85,32 +76,35 @@ std::string Survivors::noun(const Block& block) const {
   return "a block of " + std::to_string(block.size) + " bytes";
 }
 
-Finding Survivors::explain(const Image& image) const {
-  std::vector<Block> live;
-  std::ranges::copy_if(zend::heap().blocks(), std::back_inserter(live), &Block::live);
-  const Block& root = has_dropped() ? *dropped_block() : root_of(live);
+Finding Survivors::explain(const Reflection& reflection, const Callee& culprit) const {
+  const std::vector<Block> all = roots();
+  // Earlier calls may have leaked too. This is the likeliest to be the culprit's.
+  const auto is_its_argument = [&](const Block& block) {
+    return arguments.contains(block.address) && arguments.at(block.address).callee == &culprit;
+  };
+  const auto retained = std::find_if(all.rbegin(), all.rend(), is_its_argument);
+  const bool is_culprits = retained != all.rend();
+  const Block& root = is_culprits ? *retained : all.back();
   const auto argument = arguments.find(root.address);
-  const std::string what = argument != arguments.end() ? argument->second : noun(root);
+  std::string what = argument != arguments.end() ? argument->second.description : noun(root);
+  if (argument != arguments.end() && !is_culprits) what += " of " + argument->second.callee->title + "()";
   Finding finding{.kind = Kind::leak,
                   .message = "leaks " + what,
                   .block = reinterpret_cast<std::uintptr_t>(root.address),
-                  .is_calls_own = has_dropped()};
+                  .leaks = all.size()};
 
-  const Image::Holders holders = image.held_blocks();
+  const Image::Holders holders = kept_blocks(reflection);
+  const auto object = objects_.find(root.address);
   if (const auto holder = holders.find(root.address); holder != holders.end()) {
     finding.topic = topic::kept;
     finding.message = "keeps " + what + " past the end of the request, which frees it";
-    finding.sites.push_back(image.variable_at(holder->second));
-    return finding;
-  }
-  if (argument != arguments.end()) {
+    finding.sites.push_back(reflection.image.variable_at(holder->second));
+  } else if (object != objects_.end() && object->second.is_pointed_to) {
+    finding.message = "leaks " + noun(root) + " (if it is in a cycle, a get_gc handler hides that)";
+  } else if (is_culprits) {
     finding.kind = Kind::refcount;
     finding.topic = topic::extra_addref;
     finding.message = "takes a count on " + what + " that is never released";
-  }
-  if (const auto object = objects_.find(root.address);
-      object != objects_.end() && object->second.is_extensions) {
-    finding.message += " (a cycle does this if get_gc hides it)";
   }
   return finding;
 }

@@ -3,6 +3,7 @@
 
 #include <unordered_map>
 
+#include "fuzz/php/audit/argument_audit.hpp"
 #include "fuzz/php/audit/reflection.hpp"
 
 namespace zvfuzz::calls {
@@ -11,29 +12,24 @@ class Survivors {
  public:
   // Before the request ends, while objects still have their classes.
   void note_objects(Reflection& reflection);
-  // After a statement that called the extension, and made the blocks from that index on.
-  void note_dropped(std::size_t first_block, const Image& image);
-  // After the request. Whether one of those outlived it, which no earlier call can be blamed for.
-  [[nodiscard]] bool has_dropped() const { return dropped_block() != nullptr; }
-  // After it, if the heap has live blocks.
-  [[nodiscard]] Finding explain(const Image& image) const;
+  // After it: the live blocks to which no other points, oldest first. If they form a cycle, one of that.
+  static std::vector<zend::TrackedHeap::Block> roots();
+  // There must be one.
+  [[nodiscard]] Finding explain(const Reflection& reflection, const Callee& culprit) const;
   void clear();
 
   // For the blocks on which some call took a count, which argument each was.
-  std::unordered_map<const void*, std::string> arguments;
+  ArgumentAudit::Names arguments;
 
  private:
   struct Object {
     std::string class_name;
-    bool is_extensions;
+    bool is_pointed_to;
   };
 
   [[nodiscard]] std::string noun(const zend::TrackedHeap::Block& block) const;
 
-  [[nodiscard]] const zend::TrackedHeap::Block* dropped_block() const;
-
   std::unordered_map<const void*, Object> objects_;
-  std::vector<std::size_t> dropped_;  // blocks that nothing points to
 };
 
 }  // namespace zvfuzz::calls

@@ -45,18 +45,18 @@ class CallMutator::Rewrite {
   [[nodiscard]] bool is_wanted(const Callee& callee, bool is_repeated = false) const {
     const CallTable& table = owner_.table_;
     const CallRow& row = table.rows[owner_.catalogue_.number(callee)];
-    const bool is_constructor = callee.kind == CallKind::construct;
-    if (!table.may_repeat(row, is_repeated && is_constructor)) return false;
+    if (!table.may_repeat(row, is_repeated && callee.kind == CallKind::construct)) return false;
     const auto is_cheap = [&](const CallRow& other) {
       return other.is_chosen && !other.is_costly() && table.may_call(other);
     };
-    return !avoids_costs_ || !row.is_costly() || is_constructor || std::ranges::none_of(table.rows, is_cheap);
+    return !avoids_costs_ || !row.is_costly() || std::ranges::none_of(table.rows, is_cheap);
   }
 
   void copy(std::span<const Statement> statements) {
     for (const Statement& statement : statements) {
       const Callee* callee = writer_.callee_of(statement);
       if (callee != nullptr && !is_wanted(*callee, true)) continue;
+      if (callee != nullptr && writer_.is_futile(statement, *callee) && !random_.one_in(4)) continue;
       // It costs as much as a hundred calls, so it must not spread through the corpus.
       if (statement.op == Op::zv_end_request && !random_.one_in(32)) continue;
       if (callee != nullptr) latest_ = callee;
@@ -117,12 +117,20 @@ class CallMutator::Rewrite {
     const Callee* found = nullptr;
     unsigned total = 0;
     const bool stays_near = latest_ != nullptr && random_.percent(60);
+    // The corpus favours some callees, so new calls favour the others.
+    const std::uint64_t fair_share = 4 * *owner_.table_.inputs / callees.size();
     for (const Callee& callee : callees) {
-      if (!owner_.table_.rows[owner_.catalogue_.number(callee)].is_chosen) continue;
+      const CallRow& row = owner_.table_.rows[owner_.catalogue_.number(callee)];
+      if (!row.is_chosen) continue;
       const bool is_near = stays_near && callee.owner == latest_->owner &&
                            (!callee.owner.empty() || std::abs(&callee - latest_) <= 2);
-      const unsigned weight = (is_near ? 64U : 1U) * (callee.is_operators() ? 3U : 1U);
-      if (is_wanted(callee) && random_.below(total += weight) < weight) found = &callee;
+      const auto neglect =
+          static_cast<unsigned>(std::clamp<std::uint64_t>(fair_share / (row.calls + 1), 1, 16));
+      const unsigned weight =
+          (row.is_costly() ? 1U : neglect) * (is_near ? 64U : 1U) * (callee.is_operators() ? 3U : 1U);
+      if (!is_wanted(callee)) continue;
+      total += weight;
+      if (random_.below(total) < weight) found = &callee;
     }
     return found;
   }

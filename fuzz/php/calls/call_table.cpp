@@ -4,6 +4,8 @@
 #include <fcntl.h>
 #include <sys/mman.h>
 
+#include <algorithm>
+
 #include "fuzz/triage/posix.hpp"
 
 namespace zvfuzz::calls {
@@ -17,6 +19,8 @@ Slip slip_of(const Finding& finding) {
 void CallTable::take_in(CallRow& row, const Finding& finding) const {
   if (const Slip slip = slip_of(finding); slip != no_slip) {
     row.known_slips |= slip;
+    // It is found again only if it leaks more than was allowed for.
+    if (slip == leaks) row.leaks_per_call = std::clamp(2 * row.leaks_per_call, 1U, 1U << 20);
     return;
   }
   // A few seconds' worth. Each hang takes that long to see.

@@ -1,7 +1,6 @@
 // What `zvfuzz ext` and the processes that it starts tell each other.
 #pragma once
 
-#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <span>
@@ -16,6 +15,9 @@ inline constexpr const char* extension_variable = "ZVFUZZ_EXTENSION";
 // If set, the host prints a line for each callee, in the catalogue's order, and ends.
 inline constexpr const char* list_variable = "ZVFUZZ_LIST";
 inline constexpr std::string_view list_prefix = "zvfuzz callee: ";
+// A fuzzing process that fails logs its culprit after the first, and the second if it has seen a fatal error.
+inline constexpr std::string_view culprit_prefix = "zvfuzz culprit: ",
+                                  fatal_mark = "zvfuzz: after a fatal error";
 // Names the file of the CallTable.
 inline constexpr const char* table_variable = "ZVFUZZ_CALLS";
 
@@ -37,19 +39,17 @@ struct CallRow {
   std::atomic<std::uint64_t> cut_short;  // by a fatal error, the memory budget or slowness that was asked for
   std::atomic<std::uint32_t> restarts;   // of those, the ones that cost a process
   std::atomic<std::uint64_t> heavy_calls;
-  // Rises with each input that calls it and leaves something behind, and falls faster with each other.
-  std::atomic<std::int32_t> untidiness;
+  std::atomic<std::uint64_t> untidy_inputs;  // in a row, that called it and left something behind
   std::atomic<std::uint32_t> failures;
   std::atomic<std::uint64_t> rests_until;  // a number of inputs
   std::atomic<std::uint8_t> known_slips;
+  std::atomic<std::uint32_t> leaks_per_call;  // at most, as far as is known
   bool is_chosen;
   bool is_allowed;  // chosen, or a constructor that others may need
 
   // Whether inputs that call it mostly need their request ended, which takes as long as a hundred calls.
-  [[nodiscard]] bool is_costly() const { return (known_slips & leaks) != 0 || untidiness > 8; }
-  void note_input(bool has_leftovers) {
-    untidiness = std::clamp(untidiness + (has_leftovers ? 1 : -3), 0, 32);
-  }
+  [[nodiscard]] bool is_costly() const { return (known_slips & leaks) != 0 || untidy_inputs > 16; }
+  void note_input(bool has_leftovers) { untidy_inputs = has_leftovers ? untidy_inputs + 1 : 0; }
 };
 
 // Shared by every job.

@@ -62,6 +62,18 @@ const Callee* CallWriter::callee_of(const Statement& statement) const {
   return catalogue_.find(statement, knows_class ? self->classes[0] : std::string_view());
 }
 
+bool CallWriter::is_futile(const Statement& call, const Callee& callee) const {
+  const std::size_t first = call.call_kind == CallKind::method ? 1 : 0;
+  const std::size_t count = call.operands.size() - first;
+  if (callee.accepted_counts != 0 && (callee.accepted_counts >> count & 1) == 0) return true;
+  for (std::size_t index = 0; index < call.operands.size(); ++index) {
+    const Guess* held = guess(call.operands[index].place);
+    const Formal* formal = index < first ? nullptr : callee.formal(index - first);
+    if (held != nullptr && held->sorts == 0 && (formal == nullptr || !formal->by_reference)) return true;
+  }
+  return false;
+}
+
 bool CallWriter::suits(unsigned sorts, std::span<const std::string> classes, const Wanted& wanted) const {
   const unsigned common = sorts & wanted.sorts & ~sort::null;
   if (common != sort::object || wanted.classes.empty()) return common != 0;
@@ -93,7 +105,8 @@ std::optional<Place> CallWriter::find_variable(const Wanted& wanted) {
     const Guess& each = guess(name);
     if (!suits(each.sorts, each.classes, wanted)) continue;
     const unsigned weight = each.is_result ? 3 : 1;
-    if (random_.below(total += weight) < weight) found = {.name = name};
+    total += weight;
+    if (random_.below(total) < weight) found = {.name = name};
   }
   if (found) guess(found->name).is_needed = true;
   return found;
@@ -141,7 +154,8 @@ void CallWriter::vary(const Statement& call, const Callee& callee) {
 std::size_t CallWriter::argument_count(const Callee& callee) {
   // Old extensions declare no parameters, whatever they take.
   const bool is_undeclared = callee.formals.empty() && callee.accepted_counts == 0;
-  if (is_undeclared || random_.one_in(40)) return random_.below(callee.formals.size() + 5);
+  if (is_undeclared ? !random_.one_in(3) : random_.one_in(40))
+    return random_.below(callee.formals.size() + 5);
   const std::size_t most = callee.formals.size() + (callee.is_variadic ? 2 : 0);
   if (callee.accepted_counts == 0 || (most > 0 && random_.one_in(2))) {
     return callee.required + random_.below(most - std::min(most, callee.required) + 1);
@@ -157,6 +171,8 @@ Operand CallWriter::argument(const Callee& callee, std::size_t index) {
   Wanted wanted;
   if (formal != nullptr && formal->type.sorts != 0) {
     wanted = {formal->type.sorts, formal->type.classes};
+  } else if (callee.demanded[index].sorts != 0) {
+    wanted = {callee.demanded[index].sorts, callee.demanded[index].classes};
   } else if (callee.accepted_sorts[index] != 0 && !random_.one_in(4)) {
     wanted.sorts = callee.accepted_sorts[index];
   }
@@ -179,8 +195,9 @@ std::optional<Place> CallWriter::produce(const Wanted& wanted) {
   for (const Callee& callee : catalogue_.callees) {
     if (!suits(callee.result.sorts, callee.result.classes, wanted)) continue;
     const unsigned weight = callee.kind == CallKind::method ? 1 : 24;
-    if (table_.may_call(table_.rows[catalogue_.number(callee)]) && random_.below(total += weight) < weight)
-      found = &callee;
+    if (!table_.may_call(table_.rows[catalogue_.number(callee)])) continue;
+    total += weight;
+    if (random_.below(total) < weight) found = &callee;
   }
   if (found == nullptr) return std::nullopt;
   ++depth_;

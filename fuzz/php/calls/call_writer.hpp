@@ -26,6 +26,9 @@ class CallWriter {
   // Null if the statement calls nothing of the extension's.
   [[nodiscard]] const Callee* callee_of(const Statement& statement) const;
 
+  // Whether it will be turned away, for the number of its arguments or for one that is not set.
+  [[nodiscard]] bool is_futile(const Statement& call, const Callee& callee) const;
+
   void call(const Callee& callee);
   // The same call with one argument new, added or taken away.
   void vary(const Statement& call, const Callee& callee);

@@ -44,9 +44,12 @@ struct Callee {
   // Learned from the calls that got past parameter parsing, as many extensions declare no types.
   unsigned accepted_counts = 0;  // bit n for n arguments
   std::array<unsigned, max_operands> accepted_sorts{};
+  std::array<ValueType, max_operands> demanded{};  // by its TypeErrors
 
   // It stands for what the class's handlers do: clone, casts, comparison, indexing, iteration and the like.
   [[nodiscard]] bool is_operators() const { return name.empty(); }
+  // From a message such as `f(): Argument #1 ($x) must be of type array|int, null given`.
+  void learn_from_complaint(std::string_view message);
   // Null if it declares none there.
   [[nodiscard]] const Formal* formal(std::size_t argument) const {
     if (argument < formals.size()) return &formals[argument];

@@ -8,8 +8,6 @@
 #include <algorithm>
 #include <array>
 
-#include "fuzz/program/names.hpp"
-
 namespace zvfuzz::calls {
 
 struct Image::Loaded {
@@ -55,7 +53,7 @@ std::vector<std::string> Image::words() const {
     // A byte at a time, as ASan would stop memchr at the first red zone.
     std::string word;
     for (const char letter : std::string_view(reinterpret_cast<const char*>(segment.start), segment.size)) {
-      if (continues_name(letter) || letter == '-' || letter == '.') {
+      if (letter >= ' ' && letter <= '~') {
         word += letter;
         continue;
       }
@@ -86,6 +84,12 @@ Words words_in(std::uintptr_t start, std::size_t size) {
           (size - std::min(size, slack)) / sizeof(void*)};
 }
 
+const void* heap_block_at(std::uintptr_t word) {
+  // Asking ASan is slow, and its heap lies nowhere else.
+  if (word >> 32 == 0 || word >> 48 != 0) return nullptr;
+  return __sanitizer_get_allocated_begin(reinterpret_cast<const void*>(word));
+}
+
 std::vector<Words> Image::variables() const {
   std::vector<Words> found;
   for (const Segment& segment : segments_) {
@@ -97,9 +101,7 @@ std::vector<Words> Image::variables() const {
 void Image::mark_from(std::span<const Segment> segments, Holders& holders) {
   std::vector<const void*> unread;
   const auto reach = [&](std::uintptr_t word, std::uintptr_t variable) {
-    // Asking ASan is slow, and its heap lies nowhere else.
-    if (word >> 32 == 0 || word >> 48 != 0) return;
-    const void* block = __sanitizer_get_allocated_begin(reinterpret_cast<const void*>(word));
+    const void* block = heap_block_at(word);
     if (block != nullptr && holders.emplace(block, variable).second) unread.push_back(block);
   };
   for (const Segment& segment : segments) {
@@ -118,10 +120,9 @@ void Image::mark_from(std::span<const Segment> segments, Holders& holders) {
   }
 }
 
-Image::Holders Image::held_blocks() const {
-  Holders holders;
-  mark_from(segments_, holders);
-  return holders;
+Image::Holders Image::held_blocks(Holders dead_ends) const {
+  mark_from(segments_, dead_ends);
+  return dead_ends;
 }
 
 Image::Holders Image::blocks_held_by_anything() {
@@ -133,6 +134,12 @@ Image::Holders Image::blocks_held_by_anything() {
     if (!keeps_books) mark_from(loaded.segments, holders);
   }
   return holders;
+}
+
+void fill_stack_below() {
+  std::array<unsigned char, 2048> frame;
+  frame.fill(0xDB);
+  asm volatile("" : : "r"(frame.data()) : "memory");
 }
 
 std::vector<std::uintptr_t> current_stack() {

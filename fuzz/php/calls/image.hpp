@@ -18,6 +18,9 @@ using Words = std::span<const std::uintptr_t>;
 // The aligned ones.
 Words words_in(std::uintptr_t start, std::size_t size);
 
+// The start of the block from malloc that this points into, or null.
+const void* heap_block_at(std::uintptr_t word);
+
 class Image {
  public:
   // Of the library or executable that holds this address.
@@ -35,7 +38,8 @@ class Image {
   // For each heap block that its variables lead to, the address of one that does. Any word counts as a
   // pointer.
   using Holders = std::unordered_map<const void*, std::uintptr_t>;
-  [[nodiscard]] Holders held_blocks() const;
+  // The search does not go on from the blocks in `dead_ends`.
+  [[nodiscard]] Holders held_blocks(Holders dead_ends = {}) const;
   // The same from the variables of PHP and every library.
   static Holders blocks_held_by_anything();
 
@@ -53,6 +57,9 @@ class Image {
   std::vector<Segment> segments_;
 };
 
+// So that what the next callee leaves uninitialised is the same on every run, and faults as a zval or a
+// pointer.
+void fill_stack_below();
 // The calls in progress, innermost first.
 std::vector<std::uintptr_t> current_stack();
 

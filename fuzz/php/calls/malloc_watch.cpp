@@ -30,7 +30,8 @@ bool is_ours() { return pthread_equal(pthread_self(), state->thread) != 0 && !st
 void allocated(const volatile void* block, std::size_t size) {
   if (!state->following || !is_ours()) return;
   state->is_in_hook = true;
-  if ((state->bytes += size) > budget_bytes) state->over_budget();
+  state->bytes += size;
+  if (state->bytes > budget_bytes) state->over_budget();
   const auto address = reinterpret_cast<std::uintptr_t>(block);
   state->live.insert(~address);
   if (state->watcher != nullptr) state->watcher->allocated(address, size, Type::memory);

@@ -32,7 +32,8 @@ std::optional<PointerCensus> PointerCensus::take(const zend::TrackedHeap& heap, 
   PointerCensus census;
   std::size_t read = 0;
   for (const Words words : places) {
-    if ((read += words.size()) > most_words) return std::nullopt;
+    read += words.size();
+    if (read > most_words) return std::nullopt;
     for (const std::uintptr_t word : words) {
       if (word >= lowest && word < highest) census.targets_.push_back(word);
     }

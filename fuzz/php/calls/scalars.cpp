@@ -66,7 +66,20 @@ std::string_view Scalars::string() {
     const std::string_view sample = random_.pick(catalogue_.samples);
     return random_.one_in(2) ? arena_.copy(sample) : mutated(sample);
   }
-  return choice == 3 ? mutated({}) : literals_.string();
+  if (choice == 3) return random_.one_in(2) ? mutated({}) : phrase();
+  return literals_.string();
+}
+
+// What a hand-written parser looks for: a known word, separators, and more.
+std::string_view Scalars::phrase() {
+  constexpr std::string_view separators = " ,;:=./\\|-_%$#@&*+?!<>()[]{}'\"\n\t";
+  std::string text;
+  for (auto parts = random_.between(1, 3); parts > 0; --parts) {
+    if (!random_.one_in(4)) text += string();
+    text += separators[random_.below(separators.size())];
+  }
+  if (random_.one_in(2)) text += literals_.string();
+  return arena_.copy(text);
 }
 
 std::string_view Scalars::property_name() {

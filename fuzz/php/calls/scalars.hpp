@@ -21,6 +21,7 @@ class Scalars {
 
  private:
   std::int64_t integer();
+  std::string_view phrase();
   std::string_view mutated(std::string_view text);
 
   const Catalogue& catalogue_;

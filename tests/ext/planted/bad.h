@@ -163,3 +163,11 @@ PHP_FUNCTION(bad_decode) {
   if ((zend_hash_func(ZSTR_VAL(input), 8) ^ words[1]) * 0x9e3779b97f4a7c15 >> 8 != 0) RETURN_LONG(0);
   RETURN_LONG(ZSTR_LEN(zend_string_init(ZSTR_VAL(input), 8, false)));
 }
+
+// Only a dictionary or a seed program can supply the phrase.
+PHP_FUNCTION(hidden_leak) {
+  TAKE_STRING;
+  const bool is_known =
+      zend_hash_func(ZSTR_VAL(input), ZSTR_LEN(input)) == zend_hash_func(ZEND_STRL("open sesame"));
+  RETURN_LONG(is_known ? strlen(estrdup(ZSTR_VAL(input))) : 0);
+}

@@ -44,7 +44,7 @@ PHP_FUNCTION(good_persistent_log) {
   static char** lines;
   static size_t count;
   TAKE_STRING;
-  if (lines == NULL) lines = calloc(5000, sizeof(char*));
+  if (lines == NULL) lines = (char**)calloc(5000, sizeof(char*));
   char** line = &lines[count++ % 5000];
   free(*line);
   *line = strdup(ZSTR_VAL(input));

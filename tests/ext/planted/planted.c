@@ -1,11 +1,12 @@
-// An extension for the tests. Each bad_ function and BadBox method has one mistake. Everything else is
-// correct, though much of it looks suspicious.
+// An extension for the tests. ext_test.cpp lists its mistakes. Everything else is correct, though much of it
+// looks suspicious.
 #include <php.h>
 #include <zend_exceptions.h>
 
 #include "bad.h"
 #include "boxes.h"
 #include "good.h"
+#include "keepers.h"
 
 // clang-format off
 #define SIGNATURE(name, result, type) \
@@ -57,6 +58,9 @@ static const zend_function_entry functions[] = {
   PHP_FE(bad_crash, array_to_int)
   PHP_FE(bad_hang, int_to_int)
   PHP_FE(bad_decode, string_to_int)
+  PHP_FE(bad_set_label, string_to_int)
+  PHP_FE(good_label, undeclared)
+  PHP_FE(hidden_leak, string_to_int)
   PHP_FE(good_encode, int_to_string)
   PHP_FE(good_cache, any_to_any)
   PHP_FE(good_last, any_to_any)
@@ -78,6 +82,7 @@ static const zend_function_entry functions[] = {
 
 static PHP_MINIT_FUNCTION(planted) {
   register_boxes();
+  register_note();
   zend_hash_init(&lengths, 0, NULL, NULL, true);
   return SUCCESS;
 }
@@ -88,6 +93,7 @@ static PHP_RSHUTDOWN_FUNCTION(planted) {
   zval_ptr_dtor(&last);
   ZVAL_UNDEF(&last);
   borrowed = NULL;
+  label = NULL;
   return SUCCESS;
 }
 
