@@ -6,7 +6,7 @@
 #   --jobs N         processes at once (one for each core)
 #   --out DIR        for the summary, the reports and the findings (zvfuzz-report)
 #   --cache DIR      for the corpus, from one job to the next (.zvfuzz-cache)
-#   --fault NAME, --php PHP_CONFIG or --table BINARY
+#   --fault NAME, --build NAME, --php PHP_CONFIG or --table BINARY
 #                    what to test in place of the runtime
 #
 # Exit status: 0 nothing found, 1 a finding, 2 could not do the job.

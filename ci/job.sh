@@ -21,12 +21,12 @@ read_options() {
   while [[ $# -gt 0 ]]; do
     case $1:$# in
       -h:* | --help:*) usage && exit ;;
-      --time:1 | --jobs:1 | --out:1 | --cache:1 | --fault:1 | --php:1 | --table:1) refuse "$1 needs a value" ;;
+      --time:1 | --jobs:1 | --out:1 | --cache:1 | --fault:1 | --build:1 | --php:1 | --table:1) refuse "$1 needs a value" ;;
       --time:*) seconds=$2 ;;
       --jobs:*) jobs=$2 ;;
       --out:*) out=$2 ;;
       --cache:*) cache=$2 ;;
-      --fault:* | --php:* | --table:*) subjects+=("$1" "$2") ;;
+      --fault:* | --build:* | --php:* | --table:*) subjects+=("$1" "$2") ;;
       *) refuse "unknown option $1" ;;
     esac
     shift 2

@@ -2,11 +2,11 @@
 # The nightly job: a long run, every seeded fault and the real PHPs. It prunes the corpus and keeps it.
 #
 # usage: nightly.sh [OPTION...]
-#   --time SECONDS   of the long run (7200); each PHP gets a tenth as much
+#   --time SECONDS   of the long run (7200); each other subject gets a tenth as much
 #   --jobs, --out and --cache, as for change.sh
-#   --php PHP_CONFIG or --table BINARY, any number of times
-#                    what to test after the runtime. By default: the PHP on the PATH and, in a checkout with
-#                    micromamba, three releases from conda-forge
+#   --build NAME, --php PHP_CONFIG or --table BINARY, any number of times
+#                    what to test after the runtime. By default: the PHP on the PATH; in a checkout, the other
+#                    two builds; and there with micromamba, three releases of PHP from conda-forge
 #
 # Exit status: 0 nothing found, 1 a finding or a missed fault, 2 could not do the job.
 set -euo pipefail
@@ -14,9 +14,10 @@ seconds=7200
 # shellcheck source=ci/job.sh
 source "$(dirname "${BASH_SOURCE[0]}")/job.sh"
 
-choose_phps() {
+choose_subjects() {
   subjects=(--php php-config)
   is_checkout || return 0
+  subjects+=(--build portable --build release)
   # shellcheck source=ci/packages.sh
   source "$root/ci/packages.sh"
   install_packages php-cli php-dev
@@ -33,7 +34,7 @@ choose_phps() {
 
 read_options "$@"
 start_job
-[[ ${#subjects[@]} -gt 0 ]] || choose_phps
+[[ ${#subjects[@]} -gt 0 ]] || choose_subjects
 
 replay_and_fuzz runtime "$seconds"
 record "Pruning" prune

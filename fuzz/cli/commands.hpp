@@ -29,6 +29,7 @@ struct EngineOptions {
   bool no_known = false;
   ExtensionOptions extension{};
   std::string table{};
+  std::string build{};
 };
 
 // Where to write each report for a CI service; empty for none.

@@ -44,6 +44,14 @@ Engine faulty_runtime(const Fault& fault) {
           .default_targets = {fault.target}};
 }
 
+Engine other_build(const std::string& name) {
+  if (is_installed()) throw std::runtime_error("--build compiles the runtime, so it needs a checkout");
+  build("zvfuzz-" + name);
+  return {.executable = build_folder() / "bin" / ("zvfuzz-" + name),
+          .folder = fs::path("builds") / name,
+          .flags = fmt::format("--build {} ", name)};
+}
+
 Engine own_table(const fs::path& binary) {
   // Any other program would be started as a replay worker, and might wait for ever.
   if (read_file(binary).find(worker_variable) == std::string::npos) {
@@ -110,6 +118,7 @@ Engine choose_engine(const EngineOptions& options) {
   if (!options.extension.name.empty()) return extension_engine(options);
   if (!options.php.empty()) return php_engine(options);
   if (!options.table.empty()) return own_table(options.table);
+  if (!options.build.empty()) return other_build(options.build);
   return {};
 }
 

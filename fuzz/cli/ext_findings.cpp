@@ -135,7 +135,9 @@ std::string origin_note(const Extension& extension) {
 }
 
 EngineOptions with_origin(EngineOptions options, const fs::path& file) {
-  if (!options.extension.name.empty() || !options.fault.empty() || !options.table.empty()) return options;
+  if (!options.extension.name.empty() || !options.fault.empty() || !options.table.empty() ||
+      !options.build.empty())
+    return options;
   const fs::path program = file.extension() == ".php" ? file : file.parent_path() / "program.php";
   if (std::error_code absent; !fs::is_regular_file(program, absent)) return options;
   std::istringstream lines(read_file(program));

@@ -73,9 +73,13 @@ class CommandLine {
                                  ->type_name("PHP_CONFIG")
                                  ->excludes(fault);
     command.add_flag("--no-known", engine.no_known, "Report that PHP's known bugs too")->needs(php);
+    CLI::Option* const build =
+        command.add_option("--build", engine.build, "Test this other build of the runtime")
+            ->check(CLI::IsMember({"portable", "release"}))
+            ->excludes(fault, php);
     command.add_option("--table", engine.table, "Test your own ordered map, built by zvfuzz_add_table")
         ->type_name("BINARY")
-        ->excludes(fault, php);
+        ->excludes(fault, php, build);
   }
 
   static void add_hosting(CLI::App& command, ExtensionOptions& extension) {

@@ -200,8 +200,8 @@ class Machine {
   virtual void run_last_destructors() = 0;
   // Releases the globals and collects cycles.
   virtual void drop_globals() = 0;
-  // Returns how many blocks the machine reports as leaked, if it counts them.
-  virtual std::optional<std::size_t> end_request() = 0;
+  // False if the machine's report of leaks does not fit that many raw blocks being left.
+  virtual bool end_request(std::size_t abandoned_blocks) = 0;
 
  protected:
   ~Machine() = default;

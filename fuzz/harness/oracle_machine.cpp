@@ -346,6 +346,6 @@ void OracleMachine::start_request(MachineEvents& events, std::uint64_t /*hash_se
 }
 void OracleMachine::run_last_destructors() { world_->run_last_destructors(); }
 void OracleMachine::drop_globals() { world_->drop_globals(); }
-std::optional<std::size_t> OracleMachine::end_request() { return std::nullopt; }
+bool OracleMachine::end_request(std::size_t /*abandoned_blocks*/) { return true; }
 
 }  // namespace zvfuzz

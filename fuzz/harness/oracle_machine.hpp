@@ -115,7 +115,7 @@ class OracleMachine final : public Machine, private oracle::Host {
   void start_request(MachineEvents& events, std::uint64_t hash_seed, unsigned collision_mode) override;
   void run_last_destructors() override;
   void drop_globals() override;
-  std::optional<std::size_t> end_request() override;
+  bool end_request(std::size_t abandoned_blocks) override;
   bool over_budget() override;
 
  private:

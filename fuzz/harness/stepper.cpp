@@ -124,8 +124,7 @@ void Stepper::drop_values() {
 
 void Stepper::restart_request() {
   drop_values();
-  const std::size_t abandoned = raw_blocks_.abandon_request_blocks();
-  if (machine_.end_request().value_or(abandoned) != abandoned) {
+  if (!machine_.end_request(raw_blocks_.abandon_request_blocks())) {
     context_.seen->broken = "the request's leak report does not match the blocks that were left";
   }
   nodes_.clear();
@@ -139,6 +138,8 @@ void Stepper::drop_roots(Observation& seen) {
   context_.frame = &frame;
   drop_values();
   for (std::size_t handle = 0; handle < handle_count; ++handle) raw_blocks_.free(handle);
+  // With no list of live blocks to audit, only the end of the request can show a leak.
+  if (!capabilities().live_blocks) restart_request();
   context_.frame = nullptr;
   dropped_ = true;
 }
@@ -149,7 +150,7 @@ void Stepper::finish() {
     context_.gave_up_because = "the run is over";
     drop_roots(unused);
   }
-  machine_.end_request();
+  machine_.end_request(0);
 }
 
 }  // namespace zvfuzz

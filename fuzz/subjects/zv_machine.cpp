@@ -89,6 +89,7 @@ void ZvMachine::expect(bool holds, const char* promise) {
 }
 
 const char* ZvMachine::broken_promise() const {
+  if (!is_tracked) return broken_promise_;
   if (hooks.ignored) return "a block was allocated without the hooks' permission";
   std::size_t blocks = 0;
   zv::heap::walk([&](const zv::Block& /*block*/) { ++blocks; });
@@ -448,7 +449,7 @@ void ZvMachine::start_request(MachineEvents& events, std::uint64_t hash_seed, un
   request_.emplace(fixtures_.engine(), zv::RequestOptions{.hash_seed = hash_seed,
                                                           .hash_mode = static_cast<zv::HashMode>(mode),
                                                           .gc_threshold = 0,
-                                                          .hooks = &hooks});
+                                                          .hooks = is_tracked ? &hooks : nullptr});
   symbol_tables.assign(1, &zv::SymbolTable::global().variables());
 }
 void ZvMachine::run_last_destructors() { zv::Request::current().call_destructors(); }
@@ -456,15 +457,16 @@ void ZvMachine::drop_globals() {
   zv::Request::current().globals() = {};
   zv::gc::collect();
 }
-std::optional<std::size_t> ZvMachine::end_request() {
+bool ZvMachine::end_request(std::size_t abandoned_blocks) {
   // NOLINTNEXTLINE(bugprone-unchecked-optional-access): a request is running
   const zv::RequestReport report = request_->end();
   request_.reset();
+  if (!is_tracked) return (report.leaked_bytes == 0) == (abandoned_blocks == 0);
   std::size_t least_bytes = 0;
   for (const zv::Block& block : report.leaks) least_bytes += block.size;
   expect(report.leaked_bytes >= least_bytes && report.leaks.empty() == (report.leaked_bytes == 0),
          "the request's leaked bytes do not match its leaked blocks");
-  return report.leaks.size();
+  return report.leaks.size() == abandoned_blocks;
 }
 
 }  // namespace zvfuzz

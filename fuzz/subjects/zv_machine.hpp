@@ -17,6 +17,7 @@ namespace zvfuzz {
 // A Slot is a zv::Value.
 class ZvMachine final : public Machine {
  public:
+  bool is_tracked = true;  // if not, the hooks hear nothing
   ZvHooks hooks;
   // The global table first.
   std::vector<const zv::Array*> symbol_tables;
@@ -109,7 +110,7 @@ class ZvMachine final : public Machine {
   void start_request(MachineEvents& events, std::uint64_t hash_seed, unsigned collision_mode) override;
   void run_last_destructors() override;
   void drop_globals() override;
-  std::optional<std::size_t> end_request() override;
+  bool end_request(std::size_t abandoned_blocks) override;
 
   // The first of zv's own promises that it has broken, or null. The oracle knows nothing of these.
   [[nodiscard]] const char* broken_promise() const;

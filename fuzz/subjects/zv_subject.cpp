@@ -43,9 +43,14 @@ struct HasMachine {
 
 class ZvSubject final : private HasMachine, public Stepper {
  public:
-  ZvSubject() : Stepper(zv_machine) {}
+  explicit ZvSubject(ZvHeap heap) : Stepper(zv_machine) { zv_machine.is_tracked = heap == ZvHeap::tracked; }
 
-  [[nodiscard]] Capabilities capabilities() const override { return Capabilities::all(); }
+  [[nodiscard]] Capabilities capabilities() const override {
+    Capabilities capabilities = Capabilities::all();
+    // Garbage holds counts too, and only a walk of the heap finds it.
+    capabilities.refcounts = capabilities.live_blocks = zv_machine.is_tracked;
+    return capabilities;
+  }
   [[nodiscard]] bool may_fail() const override { return zv_machine.hooks.may_fail(); }
   void watch_heap(HeapWatcher* watcher) override { zv_machine.hooks.watcher = watcher; }
 
@@ -69,6 +74,7 @@ class ZvSubject final : private HasMachine, public Stepper {
 
   // What the request itself owns is immutable or out of the program's reach.
   void report_live_blocks(HeapReport& report) override {
+    if (!zv_machine.is_tracked) return;
     request_blocks_.clear();
     zv::inspect::request_blocks(request_blocks_);
     std::ranges::sort(request_blocks_);
@@ -118,6 +124,6 @@ class ZvSubject final : private HasMachine, public Stepper {
 
 }  // namespace
 
-std::unique_ptr<Subject> make_zv_subject() { return std::make_unique<ZvSubject>(); }
+std::unique_ptr<Subject> make_zv_subject(ZvHeap heap) { return std::make_unique<ZvSubject>(heap); }
 
 }  // namespace zvfuzz

@@ -7,6 +7,10 @@
 
 namespace zvfuzz {
 
-std::unique_ptr<Subject> make_zv_subject();
+// An untracked heap takes the allocator's inline paths, as a release build does. It cannot list its blocks or
+// fail the nth allocation, and ASan rules it out.
+enum class ZvHeap : std::uint8_t { tracked, untracked };
+
+std::unique_ptr<Subject> make_zv_subject(ZvHeap heap = ZvHeap::tracked);
 
 }  // namespace zvfuzz

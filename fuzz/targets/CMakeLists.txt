@@ -76,6 +76,10 @@ zvfuzz_add_objects(zvfuzz_portable RUNTIME "${runtime}" SOURCES ${sources_under_
                    OPTIONS ${sanitize} ${feedback} -DZV_PORTABLE)
 zvfuzz_add_fuzzer(zvfuzz-portable PROFILE all OBJECTS $<TARGET_OBJECTS:zvfuzz_portable> OPTIONS ${sanitize})
 
+# The runtime as it ships. Its own source takes the place of the library's zv_target.cpp.
+zvfuzz_add_objects(zvfuzz_release RUNTIME "${runtime}" SOURCES ${sources_under_test} OPTIONS ${feedback})
+zvfuzz_add_fuzzer(zvfuzz-release PROFILE all OBJECTS release_target.cpp $<TARGET_OBJECTS:zvfuzz_release>)
+
 zvfuzz_add_objects(zvfuzz_covered RUNTIME "${runtime}" SOURCES ${sources_under_test}
                    OPTIONS -O1 -fprofile-instr-generate -fcoverage-mapping ${feedback})
 add_executable(zvfuzz-census census.cpp $<TARGET_OBJECTS:zvfuzz_covered>)

@@ -22,7 +22,7 @@ class Counter final : public RunListener {
   // False on a finding.
   bool run(const Program& program) {
     statements_ = program.statements;
-    return !runner_.run(statements_, this).finding;
+    return !runner_.run(statements_, this).finding && !release_runner_.run(statements_, nullptr).finding;
   }
 
   Census census{};
@@ -42,6 +42,8 @@ class Counter final : public RunListener {
 
   std::unique_ptr<Subject> subject_ = make_zv_subject();
   Runner runner_{*subject_};
+  std::unique_ptr<Subject> release_subject_ = make_zv_subject(ZvHeap::untracked);
+  Runner release_runner_{*release_subject_};
   std::span<const Statement> statements_;
 };
 

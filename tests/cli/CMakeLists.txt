@@ -12,5 +12,5 @@ endforeach()
 target_compile_options(planted_target PRIVATE -fsanitize-coverage=inline-8bit-counters,pc-table)
 
 zvfuzz_add_test(cli_test SOURCES cli_fixture.cpp programs_test.cpp run_test.cpp LIBRARIES Boost::headers)
-add_dependencies(cli_test zvfuzz fuzz-targets planted_target blind_target
+add_dependencies(cli_test zvfuzz fuzz-targets zvfuzz-release planted_target blind_target
                  fault-leak fault-double-free fault-dangling-string fault-wrong-order)

@@ -52,6 +52,13 @@ TEST_F(Run, FuzzesEveryTargetAndKeepsItsCorpus) {
   EXPECT_THAT(listed, ContainsRegex("corpus/[a-z]+ \\([1-9]"));
 }
 
+TEST_F(Run, FuzzesTheReleaseBuildInAFolderOfItsOwn) {
+  const std::string json =
+      expect_status(0, "zvfuzz run heap all --build release --time 2 --seed 1 --json").out;
+  EXPECT_GT(std::stoll(field(json, "/targets/0/operations")), 0);
+  EXPECT_FALSE(std::filesystem::is_empty(here() / ".zvfuzz/builds/release/corpus/heap"));
+}
+
 TEST_F(Run, RedrawsItsProgressOnATerminal) {
   EXPECT_THAT(expect_status(0, "TERM=xterm script -qec 'zvfuzz run table --time 1' /dev/null").out,
               AllOf(ContainsRegex("\r[0-9]+/1 s  [0-9,]+ executions"), HasSubstr("No findings")));

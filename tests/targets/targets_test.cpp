@@ -49,7 +49,7 @@ TEST_F(Targets, ReplayEverySeedAndRegressionCleanly) {
               load_program(file).program);
     ++inputs;
   }
-  for (const std::string target : {"all", "portable"}) {
+  for (const std::string target : {"all", "portable", "release"}) {
     EXPECT_TRUE(succeeds("zvfuzz-" + target + " inputs/*"));
     EXPECT_GE(totals().executions, inputs);
     EXPECT_GT(totals().operations, inputs);
