@@ -525,6 +525,11 @@ function zv_fork_each($scripts)
         if ($child < 0) exit(1);
         if ($child === 0) {
             pcntl_alarm(20);
+            // Once the last destructor has run, this spares the child the slow shutdown of PHP's modules.
+            ob_start(function ($output) {
+                file_put_contents('php://stdout', $output);
+                pcntl_exec('/bin/true');
+            });
             return "?>$script";
         }
         pcntl_waitpid($child, $status);

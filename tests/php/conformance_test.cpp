@@ -31,28 +31,6 @@ class Conformance : public PhpTest {
  protected:
   using Programs = std::map<std::uint64_t, Program>;  // by seed
 
-  // Where a program departs from the oracle, the Zend subject must name a listed difference. The statements
-  // before that one must then agree.
-  void check(Programs programs) {
-    drop_agreeing(programs);
-    departing_ += programs.size();
-    while (!programs.empty()) {
-      cut_before_differences(programs);
-      drop_agreeing(programs);
-    }
-  }
-
-  void print_summary(std::size_t count) {
-    fmt::print(
-        "PHP {}: {} of {} programs agree throughout, and {} up to a listed difference; {} statements agree\n",
-        php_version(), count - departing_, count, departing_ - unexplained_, statements_);
-    for (const auto& [name, times] : met_) fmt::print("{:>8}  {}\n", times, name);
-  }
-
-  std::size_t departing_ = 0;
-  std::size_t statements_ = 0;
-
- private:
   // Dumping every variable after every statement shows more, but could itself hide a difference.
   static Experiment experiment_for(std::uint64_t seed, const Program& program) {
     return make_experiment(program, seed % 4 == 0);
@@ -73,6 +51,27 @@ class Conformance : public PhpTest {
     }
   }
 
+  // Where a program departs from the oracle, the Zend subject must name a listed difference. The statements
+  // before that one must then agree.
+  void explain(Programs departing) {
+    departing_ = departing.size();
+    while (!departing.empty()) {
+      cut_before_differences(departing);
+      drop_agreeing(departing);
+    }
+  }
+
+  void print_summary(std::size_t count) {
+    fmt::print(
+        "PHP {}: {} of {} programs agree throughout, and {} up to a listed difference; {} statements agree\n",
+        php_version(), count - departing_, count, departing_ - unexplained_, statements_);
+    for (const auto& [name, times] : met_) fmt::print("{:>8}  {}\n", times, name);
+  }
+
+  std::size_t departing_ = 0;
+  std::size_t statements_ = 0;
+
+ private:
   void cut_before_differences(Programs& programs) {
     std::filesystem::remove_all(here() / "departing");
     for (const auto& [seed, program] : programs)
@@ -110,12 +109,15 @@ TEST_F(Conformance, GeneratedProgramsAgreeWithPhp) {
   const char* const asked = std::getenv("ZVFUZZ_PROGRAMS");
   const std::size_t count = asked != nullptr ? std::stoul(asked) : 1000;
   // Each script runs in a fork, which is slower for a larger batch.
-  constexpr std::size_t batch_size = 500;
+  constexpr std::size_t batch_size = 200;
+  Programs departing;
   for (std::uint64_t seed = 0; seed < count;) {
     Programs batch;
     for (; seed < count && batch.size() < batch_size; ++seed) batch.emplace(seed, plain_program(seed));
-    check(std::move(batch));
+    drop_agreeing(batch);
+    departing.merge(batch);
   }
+  explain(std::move(departing));
   print_summary(count);
   // Neither empty scripts nor a broad excuse may pass for agreement.
   EXPECT_GT(statements_, 20 * count);
