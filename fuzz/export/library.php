@@ -49,6 +49,12 @@ function zv_writable_name($name)
     return (string) $name;
 }
 
+// The key in `$a[$a] = ...`. PHP reads a local variable once the write has made it an array, but $GLOBALS before.
+function zv_own_key($value)
+{
+    return $value === null || $value === false || is_array($value) ? [] : $value;
+}
+
 function zv_global($name)
 {
     $reference = &$GLOBALS[zv_writable_name(zv_as_string($name))];

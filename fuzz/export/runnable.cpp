@@ -1,6 +1,7 @@
 // Where runnable PHP differs from the text form.
 #include "fuzz/export/runnable.hpp"
 
+#include <cmath>
 #include <utility>
 
 #include "fuzz/program/fixtures.hpp"
@@ -79,7 +80,10 @@ void RunnablePrinter::operand(const Operand& operand) {
 }
 
 void RunnablePrinter::scalar(const Scalar& scalar) {
-  const bool wraps = std::exchange(wraps_next_scalar_, false) || scalar.kind == Scalar::Kind::string;
+  // PHP 8.5 would warn of a NAN as it compiles, before warnings are off.
+  const bool is_nan = scalar.kind == Scalar::Kind::real && std::isnan(scalar.real);
+  const bool wraps =
+      std::exchange(wraps_next_scalar_, false) || scalar.kind == Scalar::Kind::string || is_nan;
   if (wraps) text += "zv_fresh(";
   Printer::scalar(scalar);
   if (wraps) text += ')';
@@ -110,7 +114,14 @@ void RunnablePrinter::place(const Place& place) {
     if (changed) text += ')';
   }
   text += ']';
-  steps(place.steps);
+  const bool is_written = is_changed(place, *current_) && current_->op != Op::unset;
+  for (const Step& step : place.steps) {
+    if (is_written && step.kind == Step::Kind::variable_key && step.scalar.text == place.name) {
+      text.append("[zv_own_key($GLOBALS[").append(quote(place.name)).append("])]");
+    } else {
+      steps({&step, 1});
+    }
+  }
 }
 
 }  // namespace zvfuzz

@@ -125,6 +125,7 @@ TEST(Phpt, RunsCursorsScriptsCallsAndRequests) {
            "$n = new Node; $p = 'next'; zv_on_destruct($n, '$this->$p = 1; $$p = $this; unset($p);'); "
            "unset($n);",
            "$n = new Node; $p = 'this'; zv_on_destruct($n, '$self = $$p; $is_set = isset($$p);'); unset($n);",
+           "$n = new Node; zv_on_destruct($n, '$a[$a] = 1;'); unset($n); $b = NAN . $a;",
            "$g = [1]; zv_enter(); $y = new Node; $x = new Node; zv_global('g'); $g[] = 2; zv_leave(); "
            "zv_enter(); $z = 1;",
            "$r = zv_resource(); $a[$r] = new Node; zv_end_request(); $s = zv_resource(); (int) $s; "

@@ -6,6 +6,8 @@
 #include <regex>
 
 #include "fuzz/export/experiment.hpp"
+#include "fuzz/harness/oracle_subject.hpp"
+#include "fuzz/known/matcher.hpp"
 #include "fuzz/program/parts.hpp"
 #include "tests/php/php_test.hpp"
 #include "tests/program/text_support.hpp"
@@ -25,6 +27,42 @@ Program plain_program(std::uint64_t seed) {
   Program program = generated(seed);
   std::erase_if(program.statements, sets_layout);
   return program;
+}
+
+// These need not show in the Zend subject, which compares no dumps, and shares inline caches between
+// statements. Each has what it does to the first line that differs.
+constexpr auto seen_only_in_scripts = std::to_array<std::pair<const char*, const char*>>({
+    {"assigned-value-outlives-destructor", ", destructs "},
+    {"loop-writes-to-copy", R"(^ +(&|\*RECURSION))"},
+    {"merge-returns-argument", R"(^ +(&|\*RECURSION))"},
+    {"values-returns-argument", R"(^ +(&|\*RECURSION))"},
+});
+
+std::optional<std::size_t> first_to_meet(const Difference& difference, const Program& program) {
+  OracleSubject oracle;
+  Matcher matcher(difference.first, {&difference, 1});
+  matcher.follow(oracle);
+  oracle.start(program.statements);
+  std::size_t index = 0;
+  for (; index < program.statements.size() && oracle.gave_up_because().empty(); ++index) {
+    Observation seen;
+    matcher.next_statement();
+    oracle.execute(program.statements[index], seen);
+    if (matcher.may_show()) break;
+  }
+  const bool has_met = matcher.may_show();
+  oracle.finish();
+  return has_met ? std::optional(index) : std::nullopt;
+}
+
+// The first line that differs, on each side.
+std::array<std::string, 2> first_difference(const std::string& expected, const std::string& actual) {
+  const auto same = static_cast<std::size_t>(std::ranges::mismatch(expected, actual).in1 - expected.begin());
+  const std::size_t start = expected.substr(0, same).rfind('\n') + 1;
+  const auto line = [&](const std::string& text) {
+    return text.substr(start, text.find('\n', start) - start);
+  };
+  return {line(expected), line(actual)};
 }
 
 class Conformance : public PhpTest {
@@ -47,6 +85,7 @@ class Conformance : public PhpTest {
     for (std::size_t i = 0; i < experiments.size(); ++i) {
       const bool agrees = outputs[i] == experiments[i].expected;
       if (agrees) statements_ += experiments[i].statements;
+      if (!agrees) lines_[program->first] = first_difference(experiments[i].expected, outputs[i]);
       program = agrees ? programs.erase(program) : std::next(program);
     }
   }
@@ -85,8 +124,29 @@ class Conformance : public PhpTest {
       program.statements.resize(std::stoul((*match)[2]) - 2);
       ++met_[(*match)[3]];
     }
-    for (const auto& [seed, program] : programs) report_unexplained(seed, program);
+    for (auto& [seed, program] : programs) {
+      if (cut_before_script_difference(seed, program)) {
+        cut.emplace(seed, std::move(program));
+      } else {
+        report_unexplained(seed, program);
+      }
+    }
     programs = std::move(cut);
+  }
+
+  bool cut_before_script_difference(std::uint64_t seed, Program& program) {
+    for (const auto& [name, sign] : seen_only_in_scripts) {
+      const std::regex pattern(sign);
+      if (std::ranges::none_of(lines_[seed],
+                               [&](const std::string& line) { return std::regex_search(line, pattern); }))
+        continue;
+      if (const std::optional<std::size_t> index = first_to_meet(*find_difference(name), program)) {
+        program.statements.resize(*index);
+        ++met_[name];
+        return true;
+      }
+    }
+    return false;
   }
 
   void report_unexplained(std::uint64_t seed, const Program& program) {
@@ -100,6 +160,7 @@ class Conformance : public PhpTest {
                   << sh(fmt::format(R"("$PHP" -n {0}.script | diff {0}.expected - | head)", name)).out;
   }
 
+  std::map<std::uint64_t, std::array<std::string, 2>> lines_;  // the first that differ, by seed
   std::map<std::string, std::size_t> met_;
   std::size_t unexplained_ = 0;
 };

@@ -65,6 +65,23 @@ TEST_F(PhpHost, PassesTheSeedsAndCases) {
   expect_status(0, R"(zvfuzz repro --php php "$SOURCE"/corpus/*/ "$SOURCE"/tests/cases/*.php)");
 }
 
+TEST_F(PhpHost, RunsCollidingKeysButNotEnoughToHang) {
+  write("few.php", "<?php zv_fill($a, 4096, 0, 1048576); zv_fill($b, 50000, 0, 3);");
+  write("many.php", "<?php zv_fill($a, 100000, 0, 1048576);");
+  EXPECT_THAT(expect_status(0, "zvfuzz repro --php php few.php").err, Not(HasSubstr("skipped")));
+  EXPECT_THAT(expect_status(0, "zvfuzz repro --php php many.php").err, HasSubstr("skipped 1 statement"));
+}
+
+// PHP's own handler would end the process in the middle of an input.
+TEST_F(PhpHost, StopsBetweenInputsWhenAsked) {
+  expect_status(0, "zvfuzz repro --php php sound.php");
+  const Ran ran =
+      sh(R"sh("$XDG_CACHE_HOME"/zvfuzz/php-"$(php -r 'echo PHP_VERSION;')"-*/zend/zvfuzz-php -seed=1 2>log &
+                          until grep -qs INITED log || ! kill -0 $!; do sleep 0.02; done
+                          kill -USR1 $! && wait $!)sh");
+  EXPECT_EQ(ran.status, 0) << ran << read("log");
+}
+
 TEST_F(PhpHost, SaysWhatToInstallForMissingHeaders) {
   pretend("--", "8.3.1");
   EXPECT_THAT(expect_status(2, "zvfuzz run --php bin/php").err, ContainsRegex("no php-config.*php8.3-dev"));

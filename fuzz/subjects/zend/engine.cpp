@@ -5,6 +5,7 @@
 #include <php_main.h>
 #include <zend_exceptions.h>
 
+#include <csignal>
 #include <stdexcept>
 
 namespace zvfuzz::zend {
@@ -48,6 +49,11 @@ TrackedHeap& heap() {
 void take_over_engine() {
   keep_standard_streams();
   end_request();
+#ifdef ZEND_SIGNALS
+  // libFuzzer takes only a signal that has no handler, and needs this one to stop between two inputs.
+  SIGG(reset) = false;
+  std::signal(SIGUSR1, SIG_DFL);
+#endif
   zend_mm_set_custom_handlers(
       zend_mm_get_heap(), [](std::size_t size) { return heap().allocate(size); },
       [](void* block) { heap().free(block); },

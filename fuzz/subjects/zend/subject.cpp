@@ -37,6 +37,18 @@ bool has_objects() {
   return found;
 }
 
+// Zend hashes an integer to its own low bits, so keys a large power of two apart take quadratic time. A few
+// thousand of them test the chains as well as the 65,536 that would pass for a hang.
+bool floods_table(const Statement& fill) {
+  constexpr std::uint64_t max_probes = std::uint64_t{1} << 24;
+  const Operand& first = fill.operands[2];
+  const auto count = static_cast<std::uint64_t>(fill.operands[1].scalar.integer);
+  const auto stride = static_cast<std::uint64_t>(fill.operands[3].scalar.integer);
+  const bool has_string_keys =
+      first.kind == Operand::Kind::scalar && first.scalar.kind == Scalar::Kind::string;
+  return !has_string_keys && count * std::min(count, stride & -stride) > max_probes;
+}
+
 void define_library() {
   std::string source;
   for (const Definition& definition : php_library()) {
@@ -66,6 +78,7 @@ class ZendSubject final : public Subject, private Session {
       return std::ranges::all_of(statement.operands[1].script,
                                  [&](const Statement& inner) { return supports(inner); });
     }
+    if (statement.op == Op::zv_fill && floods_table(statement)) return false;
     return !has_no_effect_in_php(statement.op) && operation(statement.op).family != Family::heap;
   }
 
