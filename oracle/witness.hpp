@@ -18,7 +18,6 @@ enum class Event : std::uint8_t {
   sorting,
   rebuilt,      // one of the last four is done; it inserted each element again
   abandoned,    // it holds the properties of an object that is being freed, and has other holders
-  collected,    // it is garbage, and a collection is about to destruct or free it
   cursor_step,  // `other` is the cursor's home, which may be this array, and `key` is its MarkId
 };
 
@@ -27,6 +26,8 @@ enum class Event : std::uint8_t {
 class Witness {
  public:
   virtual void saw(Event event, Array& array, Array* other, Key key) = 0;
+  // It is garbage, and a collection is about to destruct or free it.
+  virtual void collecting(const Counted& container) = 0;
 
  protected:
   ~Witness() = default;

@@ -138,7 +138,7 @@ void World::collect_cycles() {
     const Vector<Counted*> garbage = find_garbage(false);
     if (garbage.empty()) break;
     for (Counted* const container : garbage) {
-      if (container->type == Type::array) tell(Event::collected, static_cast<Array&>(*container));
+      if (witness_ != nullptr) witness_->collecting(*container);
       if (Object* const object = with_pending_destructor(container)) {
         ++scheduled_destructors;
         run_destructor(*object);

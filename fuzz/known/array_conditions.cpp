@@ -68,8 +68,6 @@ void ArrayConditions::saw(Event event, Array& array, Array* other, oracle::Key k
     case Event::abandoned:
       array.notes |= history::abandoned;
       return;
-    case Event::collected:
-      return collected(array);
     case Event::cursor_step:
       return stepping(array, other, static_cast<Array::MarkId>(key.integer));
     default:
@@ -87,7 +85,15 @@ void ArrayConditions::separated(Array& source, Array& copy) {
   if (has_loop_among_holes(copy)) holdings_.hold("separated-with-loop-among-holes", &copy);
 }
 
-void ArrayConditions::collected(const Array& array) {
+void ArrayConditions::next_input() {
+  shared_owners_.clear();
+  dropped_.clear();
+}
+
+void ArrayConditions::collecting(const oracle::Counted& container) {
+  if (std::ranges::count(dropped_, &container) != 0) holdings_.hold("popped-and-dropped-value-collected");
+  if (container.type != oracle::Type::array) return;
+  const auto& array = static_cast<const Array&>(container);
   if (has(array, history::abandoned)) holdings_.hold("abandoned-properties-collected");
   const auto owns_it = [&](const oracle::Object* object) {
     return object->dynamic.is(oracle::Type::array) && &object->dynamic.array() == &array;

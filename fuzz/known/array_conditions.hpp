@@ -13,12 +13,15 @@ class ArrayConditions final : public oracle::Witness {
   explicit ArrayConditions(Holdings& holdings) : holdings_(holdings) {}
 
   void saw(oracle::Event event, oracle::Array& array, oracle::Array* other, oracle::Key key) override;
-  void next_input() { shared_owners_.clear(); }
+  void collecting(const oracle::Counted& container) override;
+
+  void next_input();
+  // It was popped or shifted, and then not stored.
+  void dropped(const oracle::Counted& container) { dropped_.push_back(&container); }
   // Zend has let another value hold the object's table of properties.
   void shared_properties(const oracle::Object& object) { shared_owners_.push_back(&object); }
 
  private:
-  void collected(const oracle::Array& array);
   void separated(oracle::Array& source, oracle::Array& copy);
   void popping(oracle::Array& array);
   void removing_tail(oracle::Array& array);
@@ -29,6 +32,7 @@ class ArrayConditions final : public oracle::Witness {
 
   Holdings& holdings_;
   std::vector<const oracle::Object*> shared_owners_;
+  std::vector<const oracle::Counted*> dropped_;
   const oracle::Array* rebuilding_ = nullptr;  // its insertions are not the program's
   bool leaves_hole_ = false;                   // that rebuilding does
 };

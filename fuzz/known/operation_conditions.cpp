@@ -74,6 +74,7 @@ void OperationConditions::setting_property(Cell object, Cell value) {
 }
 
 void OperationConditions::using_offset(Cell key) {
+  running_.back().drops_result = true;
   if (is_minimum_with_tail(key)) holdings_.hold("minimum-integer-with-tail-used");
   if (is_spaced_number(key)) holdings_.hold("spaced-number-used");
 }
@@ -81,6 +82,8 @@ void OperationConditions::using_offset(Cell key) {
 void OperationConditions::ended() {
   const Frame frame = running_.back();
   running_.pop_back();
+  if (frame.popped != nullptr && (frame.drops_result || frame.statement->store == Store::concat))
+    arrays_.dropped(*frame.popped);
   if (frame.statement->op == Op::gc_collect_cycles &&
       frame.scheduled_destructors != oracle_->scheduled_destructors()) {
     holdings_.hold("collection-runs-destructor");
@@ -106,6 +109,9 @@ void OperationConditions::operated(std::span<const Cell> arguments, Cell result)
   const Op op = running_.back().statement->op;
   const bool met_recursion = running_.back().met_recursion;
   if (met_recursion || result.is(Type::boolean)) check_swapped(op, arguments, met_recursion, holdings_);
+  if ((op == Op::array_pop || op == Op::array_shift) && (result.is(Type::array) || result.is(Type::object))) {
+    running_.back().popped = result.block<oracle::Counted>();
+  }
   check_result(op, arguments, result, holdings_);
   if (op == Op::to_object || op == Op::to_array || op == Op::clone) converted(arguments[0], result);
   if (op == Op::array_splice) converted(arguments.back(), {});
@@ -154,6 +160,7 @@ void OperationConditions::returned_argument(Condition condition, Array& argument
 }
 
 void OperationConditions::failed(std::string_view reason) {
+  running_.back().drops_result = true;
   running_.back().met_recursion = reason == "the values are recursive";
   for (const auto& [why, condition] : failures) {
     if (reason == why) holdings_.hold(condition);

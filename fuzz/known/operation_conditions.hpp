@@ -32,6 +32,8 @@ class OperationConditions final : public StepWatcher {
     const oracle::Object* object = nullptr;  // whose property it is assigning or unsetting
     Cell value{};                            // that it assigns to that
     bool met_recursion = false;
+    const oracle::Counted* popped = nullptr;  // the array or object that it has popped or shifted
+    bool drops_result = false;                // its target refuses the result, or takes only its text
   };
 
   void interrupted(const Frame& frame, const Statement& by);
