@@ -11,7 +11,7 @@ php=$(realpath "$php")
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 "$root/ci/build.sh" zvfuzz-php-programs
 
-inputs=50000
+inputs=20000
 scripts=200
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
