@@ -137,12 +137,12 @@ void World::collect_cycles() {
   for (int round = 0; round < destructor_rounds; ++round) {
     const Vector<Counted*> garbage = find_garbage(false);
     if (garbage.empty()) break;
+    // One destructor may release another's object before its turn, but the turns were chosen all the same.
+    scheduled_destructors +=
+        static_cast<std::size_t>(std::ranges::count_if(garbage, with_pending_destructor));
     for (Counted* const container : garbage) {
       if (witness_ != nullptr) witness_->collecting(*container);
-      if (Object* const object = with_pending_destructor(container)) {
-        ++scheduled_destructors;
-        run_destructor(*object);
-      }
+      if (Object* const object = with_pending_destructor(container)) run_destructor(*object);
     }
   }
   // An object that is still pending is spared, unless only garbage holds it. Those die last, oldest first.

@@ -8,6 +8,7 @@
 #include "fuzz/export/experiment.hpp"
 #include "fuzz/program/codec.hpp"
 #include "fuzz/program/generator.hpp"
+#include "fuzz/program/parts.hpp"
 
 namespace zvfuzz {
 namespace {
@@ -22,11 +23,18 @@ void write(const std::string& path, const std::string& bytes) {
   file.close();
 }
 
-void write_programs(std::size_t inputs, std::size_t scripts) {
+bool is_bulk(const Statement& statement) {
+  return std::ranges::any_of(Parts({&statement, 1}).statements, [](const Statement* each) {
+    return each->op == Op::zv_fill || each->op == Op::zv_drain || each->op == Op::zv_nest;
+  });
+}
+
+void write_programs(std::size_t inputs, std::size_t scripts, bool keeps_bulk) {
   // Those that `zvfuzz run --php` fuzzes by default.
   constexpr std::array targets{"table", "refcount", "string", "iterate", "object", "request", "all"};
   for (std::uint64_t seed = 0, written = 0; written < inputs; ++seed) {
     Program program = generate(*find_profile(targets[seed % targets.size()]), seed);
+    if (!keeps_bulk) std::erase_if(program.statements, is_bulk);
     if (program.statements.size() < statement_count) continue;
     program.statements.resize(statement_count);
     write(fmt::format("inputs/{}", written), encode(program.statements));
@@ -39,9 +47,9 @@ void write_programs(std::size_t inputs, std::size_t scripts) {
 }  // namespace zvfuzz
 
 int main(int argc, char** argv) {
-  if (argc != 3) {
-    fmt::print(stderr, "usage: zvfuzz-php-programs INPUTS SCRIPTS\n");
+  if (argc != 4) {
+    fmt::print(stderr, "usage: zvfuzz-php-programs INPUTS SCRIPTS bulk|plain\n");
     return 2;
   }
-  zvfuzz::write_programs(std::stoul(argv[1]), std::stoul(argv[2]));
+  zvfuzz::write_programs(std::stoul(argv[1]), std::stoul(argv[2]), std::string_view(argv[3]) == "bulk");
 }

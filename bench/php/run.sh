@@ -12,17 +12,15 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 "$root/ci/build.sh" zvfuzz-php-programs
 
 inputs=20000
-scripts=200
+scripts=100
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-cd "$work"
-mkdir inputs scripts
-"$root/build/bench/zvfuzz-php-programs" $inputs $scripts
-XDG_CACHE_HOME=$work "$root/build/bin/zvfuzz" repro --php "$php" inputs/0 >&2
+XDG_CACHE_HOME=$work "$root/build/bin/zvfuzz" repro --php "$php" "$root/corpus/table/next-key.php" >&2
+launcher=$(echo "$work"/zvfuzz/php-*/zend/zvfuzz-php)
 
-# Without arguments libFuzzer would fuzz. With a folder and no runs, it checks each file once.
+# With a folder and no runs of its own, libFuzzer checks each file once.
 check_in_host() {
-  ASAN_OPTIONS=symbolize=0 zvfuzz/php-*/zend/zvfuzz-php -runs=0 inputs
+  ASAN_OPTIONS=symbolize=0 "$launcher" -runs=0 inputs
 }
 
 # A script that meets one of PHP's crashes has taken its time all the same.
@@ -42,13 +40,19 @@ timed() {
   }
 }
 
-# The baseline runs first and last, so that a drift in the machine's speed does not favour either side.
-before=$(timed start_php_for_each)
-host=$(timed check_in_host)
-after=$(timed start_php_for_each)
-awk -v version="$("$php" -n -r 'echo PHP_VERSION;')" -v inputs=$inputs -v scripts=$scripts '{
-  host = inputs / ($1 + $2)
-  baseline = 2 * scripts / ($3 + $4 + $5 + $6)
-  printf "Programs of 20 statements per processor second, on PHP %s\n", version
-  printf "%-14s %8.0f\n%-14s %8.0f\n\n%.0fx\n", "php for each", baseline, "the host", host, host / baseline
-}' <<<"$host $before $after"
+echo "Programs of 20 statements per processor second, on PHP $("$php" -n -r 'echo PHP_VERSION;')"
+printf '%-10s %12s %9s %7s\n' programs "php for each" "the host" ratio
+for kind in bulk plain; do
+  mkdir -p "$work/$kind"/{inputs,scripts}
+  cd "$work/$kind"
+  "$root/build/bench/zvfuzz-php-programs" $inputs $scripts $kind
+  # The baseline runs first and last, so that a drift in the machine's speed does not favour either side.
+  before=$(timed start_php_for_each)
+  host=$(timed check_in_host)
+  after=$(timed start_php_for_each)
+  awk -v kind=$kind -v inputs=$inputs -v scripts=$scripts '{
+    host = inputs / ($1 + $2)
+    baseline = 2 * scripts / ($3 + $4 + $5 + $6)
+    printf "%-10s %12.0f %9.0f %6.0fx\n", kind, baseline, host, host / baseline
+  }' <<<"$host $before $after"
+done

@@ -67,7 +67,8 @@ bool needs_c_api(const Program& program) {
 
 std::string confirm(const PhpInstallation& php, const Program& program, const fs::path& folder) {
   try {
-    write_file(folder / "program.phpt", to_phpt(program, "PHP " + php.version + " departs from the model"));
+    // For program.phpt, run-tests.php would overwrite and then delete the saved program.php.
+    write_file(folder / "test.phpt", to_phpt(program, "PHP " + php.version + " departs from the model"));
   } catch (const ExportError& error) {
     return fmt::format("not tried as a plain script: {}", error.what());
   }
@@ -81,11 +82,11 @@ std::string confirm(const PhpInstallation& php, const Program& program, const fs
   fs::remove(script);
 
   if (shows || shows_with_malloc) {
-    return fmt::format("confirmed in a plain script: program.phpt fails on {}{}", php.version,
+    return fmt::format("confirmed in a plain script: test.phpt fails on {}{}", php.version,
                        shows ? "" : " with " + spoiling_settings());
   }
-  return needs_c_api(program) ? "reachable only through the C API: program.phpt passes"
-                              : "seen only through the C API, by the audit: program.phpt passes";
+  return needs_c_api(program) ? "reachable only through the C API: test.phpt passes"
+                              : "seen only through the C API, by the audit: test.phpt passes";
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include "fuzz/php/driver.hpp"
 
 #include <cstdlib>
+#include <string>
 
 #include "fuzz/harness/oracle_subject.hpp"
 #include "fuzz/known/matcher.hpp"
@@ -33,6 +34,9 @@ void drive(Subject& subject, PhpVersion version, std::vector<char*> arguments) {
   // A search for the known differences is told nothing about them.
   auto runner = std::make_unique<Runner>(subject, excuses ? &matcher : nullptr);
   runner->oracle().limit_walks(fuzzing_walk_limit);
+  // The audits count leaks. libFuzzer would run an input twice whenever the engine keeps a new block.
+  static std::string no_leak_check = "-detect_leaks=0";
+  arguments.insert(arguments.begin() + 1, no_leak_check.data());
   drive(std::move(runner), fuzz_setup(), std::move(arguments));
 }
 

@@ -28,7 +28,7 @@ class PhpHost : public PhpTest {
     expect_status(0,
                   "mkdir -p " + failing + " && zvfuzz show --as bytes " + file + " >" + failing + "/input");
     expect_status(1, R"(zvfuzz run table --php "$PHP" --no-known --no-seeds --time 0.1 --jobs 1 --seed 1)");
-    expect_status(0, "cp " + folder + "/findings/" + signature + "/program.phpt .");
+    expect_status(0, "cp " + folder + "/findings/" + signature + "/test.phpt .");
     return read(folder + "/findings/" + signature + "/report.txt");
   }
 
@@ -39,7 +39,7 @@ class PhpHost : public PhpTest {
   // With the run-tests.php that comes with PHP's headers.
   Ran run_phpt() {
     return sh(R"sh(tests=$(find "$(php-config --extension-dir)/build" -name run-tests.php)
-                   NO_INTERACTION=1 php -n "$tests" -n -p "$(command -v "$PHP")" --no-color program.phpt)sh");
+                   NO_INTERACTION=1 php -n "$tests" -n -p "$(command -v "$PHP")" --no-color test.phpt)sh");
   }
 
   // The launcher of a copy of the host starts with that line.
