@@ -34,7 +34,10 @@ class ZvHooks final : public zv::HeapHooks {
   }
 
   void freeing(const void* address) noexcept override {
-    if (persistent.empty() || std::erase(persistent, address) == 0) --request_blocks;
+    if (persistent.empty() || std::erase(persistent, address) == 0) {
+      --request_blocks;
+      last_freed = address;
+    }
     if (watcher != nullptr) watcher->freeing(reinterpret_cast<std::uintptr_t>(address));
   }
 
@@ -45,6 +48,7 @@ class ZvHooks final : public zv::HeapHooks {
   bool limited = false;
   std::vector<const void*> persistent;  // live, and not in the heap's walk
   std::size_t request_blocks = 0;       // live
+  const void* last_freed = nullptr;     // of those
   bool ignored = false;                 // a block was made without permission
   HeapWatcher* watcher = nullptr;
 

@@ -84,23 +84,14 @@ constexpr zv::ResourceType stream{
 
 }  // namespace
 
-void ZvMachine::expect(bool holds, const char* promise) {
-  if (!holds && broken_promise_ == nullptr) broken_promise_ = promise;
-}
-
-const char* ZvMachine::broken_promise() const {
-  if (!is_tracked) return broken_promise_;
-  if (hooks.ignored) return "a block was allocated without the hooks' permission";
-  std::size_t blocks = 0;
-  zv::heap::walk([&](const zv::Block& /*block*/) { ++blocks; });
-  return blocks == hooks.request_blocks ? broken_promise_ : "the hooks did not hear of every block";
-}
-
 Owned ZvMachine::own(Value value) { return {*this, to_cell(value.leak())}; }
 
 // For what a constructor or a clone returns.
 Owned ZvMachine::own_new(Value value) {
-  if (value.is_object() && value.as_object().destructor_pending()) events_->node_made(value.as_object().id());
+  if (value.is_object() && value.as_object().destructor_pending()) {
+    promises.note_destructor();
+    events_->node_made(value.as_object().id());
+  }
   return own(std::move(value));
 }
 
@@ -108,7 +99,7 @@ Owned ZvMachine::share(Cell block) {
   to_zval(block).addref();
   return {*this, block};
 }
-void ZvMachine::release(Cell block) { to_zval(block).release(); }
+void ZvMachine::release(Cell block) { promises.release(block.block<zv::Counted>()); }
 Summary ZvMachine::summarise(Cell block) {
   if (block.is(Type::string)) return Summary::of_string(bytes(block));
   return block.is(Type::array) ? Summary::of_array(count(block)) : summarise_handle(block);
@@ -271,11 +262,11 @@ void ZvMachine::clear(Slot* array) { array_in(array).clear(); }
 void ZvMachine::reserve(Slot* array, std::size_t count) {
   array_in(array).reserve(count, count % 2 == 0 ? zv::Array::Keys::Renumber : zv::Array::Keys::Keep);
   const zv::inspect::Layout layout = zv::inspect::layout(array_in(array));
-  expect(layout.capacity - layout.holes >= count, "reserve() left too little room");
+  promises.expect(layout.capacity - layout.holes >= count, "reserve() left too little room");
 }
 void ZvMachine::compact(Slot* array) {
   array_in(array).compact();
-  expect(zv::inspect::layout(array_in(array)).holes == 0, "compact() left a hole");
+  promises.expect(zv::inspect::layout(array_in(array)).holes == 0, "compact() left a hole");
 }
 void ZvMachine::move_pointer(Slot* array, PointerMove move) {
   static constexpr std::array moves{&zv::Array::pointer_reset, &zv::Array::pointer_end,
@@ -409,7 +400,7 @@ bool ZvMachine::close_resource(Cell resource) {
   return is_open;
 }
 void ZvMachine::collect_cycles() { zv::gc::collect(); }
-void ZvMachine::set_collection_threshold(std::size_t roots) { zv::gc::set_threshold(roots); }
+void ZvMachine::set_collection_threshold(std::size_t roots) { promises.set_threshold(roots); }
 
 char* ZvMachine::allocate(std::size_t size, bool persistent) {
   return static_cast<char*>(zv::heap::allocate(size, lifetime(persistent)));
@@ -430,10 +421,8 @@ char* ZvMachine::duplicate(std::string_view bytes, bool persistent) {
 }
 void ZvMachine::free(char* block, bool persistent) { zv::heap::free(block, lifetime(persistent)); }
 void ZvMachine::set_memory_limit(std::size_t bytes) {
-  expect(zv::heap::usage() <= allowed_usage_, "the heap grew past its limit");
   hooks.limited = bytes != 0;
-  allowed_usage_ = hooks.limited ? std::max(bytes, zv::heap::usage()) : zv::heap::no_limit;
-  zv::heap::set_limit(hooks.limited ? bytes : zv::heap::no_limit);
+  promises.set_limit(hooks.limited ? bytes : zv::heap::no_limit);
 }
 void ZvMachine::fail_allocation(std::size_t nth, bool from_then_on) {
   hooks.countdown = nth;
@@ -445,6 +434,7 @@ void ZvMachine::start_request(MachineEvents& events, std::uint64_t hash_seed, un
   const unsigned mode = collision_mode == 0 ? 0 : 1 + (collision_mode - 1) % colliding_modes;
   events_ = &events;
   hooks.request_blocks = 0;
+  hooks.last_freed = nullptr;
   ZvFixtures::set_events(events_);
   request_.emplace(fixtures_.engine(), zv::RequestOptions{.hash_seed = hash_seed,
                                                           .hash_mode = static_cast<zv::HashMode>(mode),
@@ -462,10 +452,7 @@ bool ZvMachine::end_request(std::size_t abandoned_blocks) {
   const zv::RequestReport report = request_->end();
   request_.reset();
   if (!is_tracked) return (report.leaked_bytes == 0) == (abandoned_blocks == 0);
-  std::size_t least_bytes = 0;
-  for (const zv::Block& block : report.leaks) least_bytes += block.size;
-  expect(report.leaked_bytes >= least_bytes && report.leaks.empty() == (report.leaked_bytes == 0),
-         "the request's leaked bytes do not match its leaked blocks");
+  promises.end_request(report);
   return report.leaks.size() == abandoned_blocks;
 }
 

@@ -11,6 +11,7 @@
 #include "fuzz/harness/machine.hpp"
 #include "fuzz/subjects/zv_fixtures.hpp"
 #include "fuzz/subjects/zv_hooks.hpp"
+#include "fuzz/subjects/zv_promises.hpp"
 
 namespace zvfuzz {
 
@@ -19,6 +20,7 @@ class ZvMachine final : public Machine {
  public:
   bool is_tracked = true;  // if not, the hooks hear nothing
   ZvHooks hooks;
+  ZvPromises promises;
   // The global table first.
   std::vector<const zv::Array*> symbol_tables;
   // On the C++ heap, so that a destructor can close one in the middle of its own step.
@@ -112,11 +114,7 @@ class ZvMachine final : public Machine {
   void drop_globals() override;
   bool end_request(std::size_t abandoned_blocks) override;
 
-  // The first of zv's own promises that it has broken, or null. The oracle knows nothing of these.
-  [[nodiscard]] const char* broken_promise() const;
-
  private:
-  void expect(bool holds, const char* promise);
   Owned own(zv::Value value);
   Owned own_new(zv::Value value);
 
@@ -124,8 +122,6 @@ class ZvMachine final : public Machine {
   MachineEvents* events_ = nullptr;
   std::optional<zv::EngineRequest> request_;
   std::vector<std::unique_ptr<zv::Scope>> scopes_;
-  std::size_t allowed_usage_ = zv::heap::no_limit;
-  const char* broken_promise_ = nullptr;
 };
 
 }  // namespace zvfuzz

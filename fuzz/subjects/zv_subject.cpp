@@ -115,7 +115,7 @@ class ZvSubject final : private HasMachine, public Stepper {
   std::string_view check_engine() override {
     if (const char* const broken = zv::inspect::check_heap()) return broken;
     if (const char* const broken = zv::inspect::check_collector()) return broken;
-    return or_empty(zv_machine.broken_promise());
+    return or_empty(zv_machine.promises.broken(zv_machine.hooks));
   }
 
  private:
