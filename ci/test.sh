@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 source ci/packages.sh
 
-install_packages g++ gdb git libxml2-utils php-cli php-dev python3-jsonschema
+install_packages bubblewrap g++ gdb git jq libxml2-utils make php-cli php-dev python3-jsonschema
 
 # The model follows the last of these. Without them, the tests use the system's PHP alone.
 for version in 7.4.27 8.1.5 8.5.9; do

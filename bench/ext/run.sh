@@ -9,7 +9,7 @@ if [[ $# -gt 0 ]]; then
   echo "usage: bench/run.sh ext" >&2
   exit 2
 fi
-install_packages bubblewrap jq make php-cli php-dev
+install_packages jq make php-cli php-dev
 ci/build.sh
 
 results=$(mktemp -d)
@@ -30,9 +30,9 @@ request_per_call() {
     -d "extension=$results/request_per_call.so" -d register_argc_argv=0 -d variables_order=G /dev/null
 }
 
-# fuzz SECONDS: from an empty corpus.
+# fuzz SECONDS: from an empty corpus. The shell cannot count the CPU time of what runs in the sandbox.
 fuzz() {
-  build/bin/zvfuzz ext examples/php_extension --only string_keys --time "$1" --jobs 1 --seed 1 --json \
+  build/bin/zvfuzz ext examples/php_extension --only string_keys --time "$1" --jobs 1 --seed 1 --json --no-sandbox \
     --work "$results/work-$1" >"$results/summary" 2>&3
 }
 

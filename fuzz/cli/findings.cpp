@@ -19,7 +19,8 @@ namespace {
 constexpr const char* program_file = "program.php";
 constexpr const char* input_file = "input";
 constexpr const char* original_file = "original";
-constexpr const char* test_file = "program.phpt";
+// run-tests.php would overwrite program.php with the script of a program.phpt.
+constexpr const char* test_file = "test.phpt";
 constexpr const char* report_file = "report.txt";
 constexpr const char* sanitizer_file = "sanitizer.txt";
 

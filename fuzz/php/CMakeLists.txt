@@ -10,6 +10,7 @@ add_library(zvfuzz_php_host SHARED
   calls/call_values.cpp
   calls/call_writer.cpp
   calls/catalogue.cpp
+  calls/compared.cpp
   calls/deaths.cpp
   calls/history.cpp
   calls/image.cpp
@@ -27,3 +28,5 @@ set_target_properties(zvfuzz_php_host PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PRO
 target_link_libraries(zvfuzz_php_host PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,${libfuzzer},zvfuzz_export>"
                                               zvfuzz_known zvfuzz_loop zvfuzz_triage)
 target_link_options(zvfuzz_php_host PRIVATE -fuse-ld=lld LINKER:-Bsymbolic-functions)
+# calls/compared.cpp replaces a few of libFuzzer's hooks.
+target_link_options(zvfuzz_php_host PRIVATE LINKER:--allow-multiple-definition)

@@ -36,12 +36,15 @@ TEST_F(Install, TheArchiveWorksWhereverItIsUnpacked) {
       ./zvfuzz min --fault leak "${originals[0]}" -o small.php && exit 4
       ./zvfuzz repro small.php
       ./zvfuzz cov table --work zvfuzz-report
-      ./zvfuzz run table --php php-config --time 2 --jobs 1'
+      ./zvfuzz run table --php php-config --time 2 --jobs 1
+      bwrap --unshare-all --ro-bind / / --proc /proc true || flag=--no-sandbox
+      ! ./zvfuzz ext zv/share/zvfuzz/examples/php_extension --time 1 --jobs 1 $flag'
   )");
   EXPECT_THAT(ran.out, HasSubstr("zvfuzz 0."));
   EXPECT_THAT(ran.out, HasSubstr("## zvfuzz run: no findings"));
   EXPECT_THAT(ran.out, HasSubstr("leak: "));
   EXPECT_THAT(ran.out, HasSubstr("runtime/src/array.cpp"));
+  EXPECT_THAT(ran.out, HasSubstr("leak: hello_world() leaks"));
 }
 
 TEST_F(Install, TheDebianPackageHoldsTheCommandAndTheRuntime) {

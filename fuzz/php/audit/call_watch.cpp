@@ -132,6 +132,7 @@ bool CallWatch::enter(Callee& callee) {
                      (*requests_.saw_large_number && !affords_large_numbers(shared));
   if (input.is_refused) return false;
   input.culprit = &callee;
+  record_comparisons(&callee.compared);
   input.is_in_extension = true;
   spent_before_ = requests_.spent_bytes();
   // A replay blames the last call that leaks, so a known one after the others would hide theirs.
@@ -148,6 +149,7 @@ void CallWatch::leave(const Callee& callee, bool is_parsed, std::uint64_t featur
   const std::size_t number = reflection_.catalogue.number(callee);
   has_left_ = true;
   input.is_in_extension = false;
+  record_comparisons(nullptr);
   features_[((feature << 16 | number) * 0x9e3779b97f4a7c15 >> 32) % features_.size()] = 1;
   if (requests_.spent_bytes() - spent_before_ > heavy_bytes) ++table_.rows[number].heavy_calls;
   if (!is_parsed) return;

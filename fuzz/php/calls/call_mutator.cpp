@@ -83,6 +83,7 @@ class CallMutator::Rewrite {
       return random_.any_magnitude(static_cast<std::uint32_t>(rest.size()));
     const Callee* callee = writer_.callee_of(statement);
     if (callee != nullptr && !is_wanted(*callee)) return 0;
+    scalars_.callee = callee;
     if (callee != nullptr && choice >= 10 && choice < 15) {
       writer_.vary(statement, *callee);
       return 1;

@@ -98,6 +98,7 @@ void CallWriter::reshape(const Place& array) {
   const Operand whole = Operand::of(array);
   const Place part =
       element(array, {Step::Kind::key, random_.one_in(4) ? scalars_.key() : guess(array.name).key});
+  std::int64_t size = 0;
   switch (random_.below(12)) {
     case 0:
     case 1:
@@ -118,8 +119,8 @@ void CallWriter::reshape(const Place& array) {
       return assign(part, Op::reference, {whole});
     case 9:
       if (random_.one_in(3)) return assign(array, Op::zv_nest, {whole, number(random_.any_magnitude(200))});
-      return run(Op::zv_fill,
-                 {whole, number(random_.any_magnitude(130)), Operand::of(scalars_.key()), number(1)});
+      size = std::clamp<std::int64_t>(scalars_.compared().value_or(random_.any_magnitude(130)), 1, 1100);
+      return run(Op::zv_fill, {whole, number(size), Operand::of(scalars_.key()), number(1)});
     default:
       return assign(random_.one_in(2) ? element(array, {}) : part, Op::value, {value({})});
   }

@@ -167,6 +167,7 @@ std::size_t CallWriter::argument_count(const Callee& callee) {
 }
 
 Operand CallWriter::argument(const Callee& callee, std::size_t index) {
+  scalars_.callee = &callee;
   const Formal* formal = callee.formal(index);
   Wanted wanted;
   if (formal != nullptr && formal->type.sorts != 0) {

@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "fuzz/php/calls/compared.hpp"
 #include "fuzz/program/program.hpp"
 
 namespace zvfuzz::calls {
@@ -45,6 +46,8 @@ struct Callee {
   unsigned accepted_counts = 0;  // bit n for n arguments
   std::array<unsigned, max_operands> accepted_sorts{};
   std::array<ValueType, max_operands> demanded{};  // by its TypeErrors
+
+  Compared compared{};
 
   // It stands for what the class's handlers do: clone, casts, comparison, indexing, iteration and the like.
   [[nodiscard]] bool is_operators() const { return name.empty(); }

@@ -50,7 +50,17 @@ Scalar Scalars::key() {
   return Scalar::of_integer(random_.one_in(6) ? integer() : random_.below(4));
 }
 
+std::optional<std::int64_t> Scalars::compared() {
+  if (callee == nullptr || !random_.one_in(4)) return std::nullopt;
+  for (int tries = 0; tries < 24; ++tries) {
+    const std::int64_t constant = callee->compared[random_.below(callee->compared.size())];
+    if (constant != 0) return wrapping_sum(constant, random_.among({0, 0, 0, -1, 1}));
+  }
+  return std::nullopt;
+}
+
 std::int64_t Scalars::integer() {
+  if (const std::optional<std::int64_t> constant = compared()) return *constant;
   const std::vector<std::int64_t>& constants = catalogue_.constants;
   if (!constants.empty() && random_.one_in(4)) {
     return random_.pick(constants) | (random_.one_in(3) ? random_.pick(constants) : 0);
@@ -61,6 +71,17 @@ std::int64_t Scalars::integer() {
 
 std::string_view Scalars::string() {
   const unsigned choice = random_.below(10);
+  // It may be a length or a byte.
+  if (const std::int64_t constant = choice >= 6 ? compared().value_or(0) : 0;
+      constant > 0 && constant < 2000) {
+    std::string text(literals_.string());
+    if (constant < 256 && random_.one_in(2)) {
+      text.insert(random_.among<std::size_t>({0, text.size()}), 1, static_cast<char>(constant));
+    } else {
+      text.resize(static_cast<std::size_t>(constant), 'x');
+    }
+    return arena_.copy(text);
+  }
   if (choice < 2 && !catalogue_.words.empty()) return random_.pick(catalogue_.words);
   if (choice == 2 && !catalogue_.samples.empty()) {
     const std::string_view sample = random_.pick(catalogue_.samples);

@@ -1,6 +1,8 @@
 // Scalar arguments: the usual boundaries, and what the extension itself names, compares with or returns.
 #pragma once
 
+#include <optional>
+
 #include "fuzz/php/calls/catalogue.hpp"
 #include "fuzz/program/mutator.hpp"
 #include "fuzz/program/search/literals.hpp"
@@ -18,6 +20,11 @@ class Scalars {
   Scalar changed(const Scalar& original);
   std::string_view string();
   std::string_view property_name();
+
+  // Now and then, one that the callee compares with, or its neighbour.
+  std::optional<std::int64_t> compared();
+
+  const Callee* callee = nullptr;  // that the scalars are for, if that is known
 
  private:
   std::int64_t integer();

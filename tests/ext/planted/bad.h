@@ -167,7 +167,7 @@ PHP_FUNCTION(bad_decode) {
 // Only a dictionary or a seed program can supply the phrase.
 PHP_FUNCTION(hidden_leak) {
   TAKE_STRING;
-  const bool is_known =
-      zend_hash_func(ZSTR_VAL(input), ZSTR_LEN(input)) == zend_hash_func(ZEND_STRL("open sesame"));
+  const bool is_known = zend_hash_func(ZSTR_VAL(input), ZSTR_LEN(input)) ==
+                        zend_hash_func(ZEND_STRL("open sesame, and be quick about it"));
   RETURN_LONG(is_known ? strlen(estrdup(ZSTR_VAL(input))) : 0);
 }

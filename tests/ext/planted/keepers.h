@@ -11,6 +11,16 @@ PHP_FUNCTION(bad_set_label) {
 
 PHP_FUNCTION(good_label) { RETURN_STRING(label != NULL ? label : ""); }
 
+// Released at the end of the request, but not cleared.
+static zend_string* stale;
+
+PHP_FUNCTION(bad_stale) {
+  TAKE_STRING;
+  if (stale != NULL) zend_string_release(stale);
+  stale = zend_string_copy(input);
+  RETURN_LONG(0);
+}
+
 typedef struct {
   char* name;
   zend_string* text;

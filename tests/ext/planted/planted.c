@@ -1,5 +1,5 @@
-// An extension for the tests. ext_test.cpp lists its mistakes. Everything else is correct, though much of it
-// looks suspicious.
+// An extension for the tests. audit_test.cpp lists its mistakes. Everything else is correct, though much of
+// it looks suspicious.
 #include <php.h>
 #include <zend_exceptions.h>
 
@@ -59,6 +59,7 @@ static const zend_function_entry functions[] = {
   PHP_FE(bad_hang, int_to_int)
   PHP_FE(bad_decode, string_to_int)
   PHP_FE(bad_set_label, string_to_int)
+  PHP_FE(bad_stale, string_to_int)
   PHP_FE(good_label, undeclared)
   PHP_FE(hidden_leak, string_to_int)
   PHP_FE(good_encode, int_to_string)
@@ -94,6 +95,7 @@ static PHP_RSHUTDOWN_FUNCTION(planted) {
   ZVAL_UNDEF(&last);
   borrowed = NULL;
   label = NULL;
+  if (stale != NULL) zend_string_release(stale);
   return SUCCESS;
 }
 
