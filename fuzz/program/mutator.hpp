@@ -1,4 +1,4 @@
-// Structure-aware mutation and crossover. Once its buffers have grown it does not allocate.
+// Structure-aware mutation and crossover. Once its buffers have grown it seldom allocates.
 #pragma once
 
 #include <cstddef>

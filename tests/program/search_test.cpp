@@ -7,7 +7,9 @@
 #include "fuzz/program/codec.hpp"
 #include "fuzz/program/generator.hpp"
 #include "fuzz/program/mutator.hpp"
+#include "fuzz/program/parser.hpp"
 #include "fuzz/program/printer.hpp"
+#include "fuzz/program/search/guess.hpp"
 
 namespace zvfuzz {
 namespace {
@@ -92,6 +94,17 @@ TEST(Mutator, KeepsProgramsValidAndBounded) {
       ASSERT_FALSE(program.statements.empty());
     }
   }
+}
+
+TEST(Guess, KeepsAnArrayWhileItsOperandMakesThousandsOfShapes) {
+  std::string text = "<?php $a = []; zv_add($a, 0, [";
+  for (int element = 0; element < 5000; ++element) text += "1,";
+  const Program program = parse(text + "1]);").program;
+  Guess guess;
+  guess.start(fixture_callables);
+  for (const Statement& statement : program.statements) guess.observe(statement);
+  EXPECT_EQ(guess.variable("a").type, Hint::array);
+  EXPECT_EQ(guess.variable("a").size, 1U);
 }
 
 TEST(Mutator, AcceptsWhatAnyBytesDecodeTo) {

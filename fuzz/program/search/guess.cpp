@@ -72,7 +72,8 @@ void Guess::start(std::span<const Callable> callables) {
   callables_ = callables;
   variables_ = {};
   open_handles_ = {};
-  call_depth_ = shapes_made_ = members_made_ = 0;
+  call_depth_ = 0;
+  nodes_.clear();
   keys_collide_ = false;
 }
 
@@ -102,16 +103,9 @@ void Guess::observe(const Statement& statement) {
   target = statement.store == Store::assign ? result : Shape{Hint::string, grown(target.size, result.size)};
 }
 
-Shape* Guess::new_shape(const Shape& shape) { return &(shapes_[shapes_made_++ % shapes_.size()] = shape); }
+Shape* Guess::new_shape(const Shape& shape) { return &(nodes_.make<Shape>(1).front() = shape); }
 
-Shape Guess::new_container(Hint type) {
-  Members& members = members_[members_made_++ % members_.size()];
-  members.used = 0;
-  members.next_key = 0;
-  members.last_fill = nullptr;
-  members.class_name = {};
-  return {.type = type, .members = &members};
-}
+Shape Guess::new_container(Hint type) { return {.type = type, .members = nodes_.make<Members>(1).data()}; }
 
 Shape Guess::copy_of(const Shape& shape) {
   if (shape.type != Hint::array) return shape;

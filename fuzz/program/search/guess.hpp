@@ -90,11 +90,7 @@ class Guess {
   std::array<std::string_view, handle_count> walked_{};
   bool keys_collide_ = false;
 
-  // Both pools wrap around, which spoils old guesses and nothing else.
-  std::array<Shape, 2048> shapes_;
-  std::array<Members, 256> members_;
-  std::size_t shapes_made_ = 0;
-  std::size_t members_made_ = 0;
+  Arena nodes_;  // every Shape and Members since the start
 };
 
 }  // namespace zvfuzz
