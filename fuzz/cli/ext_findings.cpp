@@ -89,6 +89,25 @@ std::vector<Row> source_rows(const Extension& extension, const Finding& finding)
   return rows;
 }
 
+Failure without_bystanders(Replay& replay, Failure failure) {
+  const Finding& finding = failure.finding;
+  const auto calls_culprit = [&](const Statement& statement) {
+    const std::string name(statement.callee);
+    if (statement.call_kind == CallKind::method) return finding.function.ends_with("::" + name);
+    return finding.function == (statement.call_kind == CallKind::construct ? name + "::__construct" : name);
+  };
+  while (calls::slip_of(finding) == calls::no_slip && finding.kind != Kind::hang) {
+    Program program = failure.prefix();
+    const auto last = std::find_if(program.statements.rbegin(), program.statements.rend(), calls_culprit);
+    if (last == program.statements.rend() || last == program.statements.rbegin()) break;
+    program.statements.erase(std::next(last).base());
+    std::optional<Failure> next = as_failure(program, replay.diagnose(program));
+    if (!next || next->finding.kind != finding.kind || next->finding.topic != finding.topic) break;
+    failure = std::move(*next);
+  }
+  return failure;
+}
+
 std::string culprit_in(std::string_view log) {
   const std::size_t at = log.rfind(calls::culprit_prefix);
   if (at == std::string_view::npos) return {};

@@ -13,6 +13,9 @@ std::vector<Row> source_rows(const Extension& extension, const Finding& finding)
 // The function that a failed fuzzing process names in its log, if any.
 std::string culprit_in(std::string_view log);
 
+// Damage that shows outside any call is laid to the last one. This drops such calls while it still shows.
+Failure without_bystanders(Replay& replay, Failure failure);
+
 struct CallTest {
   std::string phpt;
   std::string outcome;  // of a trial without the audit; empty if there was none

@@ -95,7 +95,8 @@ void Findings::add(Replay& replay, const Crash& crash) {
   publish(replay, {failure, signature, crash.input, &crash});
 }
 
-void Findings::take_in(Replay& replay, const Failure& failure, const std::string& input) {
+void Findings::take_in(Replay& replay, const Failure& found, const std::string& input) {
+  const Failure failure = engine_.extension ? without_bystanders(replay, found) : found;
   if (engine_.extension) engine_.extension->take_in(failure.finding);
   if (!needs_shrinking(failure)) return;
   const Stopwatch shrinking;

@@ -41,7 +41,7 @@ class Findings {
     const Crash* unreproduced = nullptr;
   };
 
-  void take_in(Replay& replay, const Failure& failure, const std::string& input);
+  void take_in(Replay& replay, const Failure& found, const std::string& input);
   bool needs_shrinking(const Failure& failure);
   // Counts an input. True if it is the first with a signature that is not ignored.
   bool count(const std::string& signature);

@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <zend_interfaces.h>
 
+#include <set>
 #include <stdexcept>
 
 #include "fuzz/program/names.hpp"
@@ -143,12 +144,30 @@ Reflection::Reflection(const std::string& extension) : module(find_module(extens
     if (static_cast<int>(ZEND_CONSTANT_MODULE_NUMBER(constant)) == module.module_number)
       add_constant(&constant->value);
   });
-  // PHP's own binary has too many words for one to be of use. A function's name would be taken as a callback.
-  for (std::string& word : module.handle != nullptr ? image.words() : std::vector<std::string>()) {
-    if (!zend_hash_str_exists(CG(function_table), word.data(), word.size()))
-      catalogue.words.push_back(std::move(word));
-  }
+  add_words();
   catalogue.index();
+}
+
+void Reflection::add_words() {
+  // A function's name would be taken as a callback.
+  const auto without_functions = [](std::vector<std::string> words) {
+    std::erase_if(words, [](const std::string& word) {
+      return zend_hash_str_exists(CG(function_table), word.data(), word.size());
+    });
+    return words;
+  };
+  // PHP's own binary has too many for one to be of use.
+  if (module.handle != nullptr)
+    std::ranges::move(without_functions(image.words()), std::back_inserter(catalogue.words));
+
+  // A callee's code is taken to end where the next one's starts.
+  constexpr std::size_t longest_code = 8192;
+  std::set<std::uintptr_t> starts{UINTPTR_MAX};
+  for (const Callee& callee : catalogue.callees) starts.insert(callee.code);
+  for (Callee& callee : catalogue.callees) {
+    const std::size_t size = std::min(*starts.upper_bound(callee.code) - callee.code, longest_code);
+    callee.words = without_functions(image.words_used(callee.code, size));
+  }
 }
 
 Callee* Reflection::at(const Key& key) {

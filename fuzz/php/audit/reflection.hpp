@@ -36,6 +36,7 @@ class Reflection {
   Callee& add(const Key& key, Callee callee, const zend_function* function);
   void add_class(zend_class_entry* type);
   void add_constant(const zval* value);
+  void add_words();
 
   std::map<Key, std::size_t> numbers_;
   char constructors_ = 0;  // only its address matters

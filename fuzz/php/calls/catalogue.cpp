@@ -7,9 +7,9 @@ namespace zvfuzz::calls {
 
 void Callee::learn_from_complaint(std::string_view message) {
   using namespace std::string_view_literals;
-  const auto skip_past = [&](std::string_view words) {
-    const std::size_t at = message.find(words);
-    if (at != std::string_view::npos) message.remove_prefix(at + words.size());
+  const auto skip_past = [&](std::string_view phrase) {
+    const std::size_t at = message.find(phrase);
+    if (at != std::string_view::npos) message.remove_prefix(at + phrase.size());
     return at != std::string_view::npos && !message.empty();
   };
   // Otherwise it is about a callback's arguments.
@@ -20,14 +20,14 @@ void Callee::learn_from_complaint(std::string_view message) {
   if (skip_past(" must be a valid callback")) type.sorts = sort::callable;
   if (type.sorts != 0 || !skip_past(" must be of type ")) return;
 
-  constexpr std::array words{"null"sv,  "bool"sv,   "int"sv,      "float"sv,   "string"sv,
+  constexpr std::array names{"null"sv,  "bool"sv,   "int"sv,      "float"sv,   "string"sv,
                              "array"sv, "object"sv, "resource"sv, "callable"sv};
   for (std::string_view rest = message.substr(0, message.find_first_of(", ")); !rest.empty();) {
     const std::string_view word = rest.substr(0, rest.find_first_of("|?"));
     rest.remove_prefix(std::min(word.size() + 1, rest.size()));
-    const auto bit = std::ranges::find(words, word.empty() ? "null" : word) - words.begin();
-    type.sorts |= bit < std::ssize(words) ? 1U << bit : sort::object;
-    if (bit == std::ssize(words)) type.classes.emplace_back(word);
+    const auto bit = std::ranges::find(names, word.empty() ? "null" : word) - names.begin();
+    type.sorts |= bit < std::ssize(names) ? 1U << bit : sort::object;
+    if (bit == std::ssize(names)) type.classes.emplace_back(word);
   }
 }
 

@@ -41,6 +41,7 @@ struct Callee {
   bool is_variadic = false;
   ValueType result{};
   std::uintptr_t code = 0;
+  std::vector<std::string> words{};  // that its code refers to
 
   // Learned from the calls that got past parameter parsing, as many extensions declare no types.
   unsigned accepted_counts = 0;  // bit n for n arguments

@@ -7,6 +7,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
+#include <utility>
 
 namespace zvfuzz::calls {
 
@@ -44,24 +46,49 @@ Image::Image(const void* inside) {
   }
 }
 
-std::vector<std::string> Image::words() const {
+const Image::Segment* Image::segment_at(std::uintptr_t address) const {
+  const auto holds = [&](const Segment& segment) { return address - segment.start < segment.size; };
+  const auto found = std::ranges::find_if(segments_, holds);
+  return found == segments_.end() ? nullptr : &*found;
+}
+
+std::string_view Image::word_at(std::uintptr_t address) const {
   constexpr std::size_t longest = 24;
+  const Segment* segment = segment_at(address);
+  // The segment at the base has the names of symbols.
+  if (segment == nullptr || segment->flags != PF_R || segment->start == base_) return {};
+  const std::string_view rest(reinterpret_cast<const char*>(address),
+                              std::min(segment->start + segment->size - address, longest + 1));
+  // A byte at a time, as ASan would stop memchr at the first red zone.
+  const auto* end = std::ranges::find_if(rest, [](char letter) { return letter < ' ' || letter > '~'; });
+  if (end == rest.end() || *end != '\0' || end - rest.begin() < 2) return {};
+  // ASan names each literal `.str.7`.
+  return rest[0] == '.' && rest[1] == 's' ? std::string_view() : std::string_view(rest.begin(), end);
+}
+
+std::vector<std::string> Image::words() const {
   std::vector<std::string> found;
   for (const Segment& segment : segments_) {
-    // The segment at the base has the names of symbols.
-    if (segment.flags != PF_R || segment.start == base_) continue;
-    // A byte at a time, as ASan would stop memchr at the first red zone.
-    std::string word;
-    for (const char letter : std::string_view(reinterpret_cast<const char*>(segment.start), segment.size)) {
-      if (letter >= ' ' && letter <= '~') {
-        word += letter;
-        continue;
-      }
-      // ASan names each literal `.str.7`.
-      const bool is_word = word.size() >= 2 && word.size() <= longest && !word.starts_with(".str");
-      if (letter == '\0' && is_word) found.push_back(word);
-      word.clear();
+    if (segment.flags != PF_R) continue;
+    char previous = 0;
+    for (const char& letter : std::string_view(reinterpret_cast<const char*>(segment.start), segment.size)) {
+      if (std::exchange(previous, letter) != 0) continue;
+      const std::string_view word = word_at(reinterpret_cast<std::uintptr_t>(&letter));
+      if (!word.empty()) found.emplace_back(word);
     }
+  }
+  return found;
+}
+
+std::vector<std::string> Image::words_used(std::uintptr_t code, std::size_t size) const {
+  std::vector<std::string> found;
+  const Segment* segment = segment_at(code);
+  if (segment == nullptr) return found;
+  const std::uintptr_t end = std::min(code + size, segment->start + segment->size);
+  for (std::int32_t distance = 0; code + sizeof distance <= end; ++code) {
+    std::memcpy(&distance, reinterpret_cast<const void*>(code), sizeof distance);
+    const std::string_view word = word_at(code + sizeof distance + static_cast<std::uintptr_t>(distance));
+    if (!word.empty() && std::ranges::count(found, word) == 0) found.emplace_back(word);
   }
   return found;
 }
@@ -71,8 +98,7 @@ void Image::add_sites(std::string_view label, std::span<const std::uintptr_t> st
                       std::vector<Site>& sites) const {
   const std::size_t most = sites.size() + 3;
   for (const std::uintptr_t address : stack) {
-    const auto holds = [&](const Segment& segment) { return address - segment.start < segment.size; };
-    if (sites.size() < most && std::ranges::any_of(segments_, holds)) {
+    if (sites.size() < most && segment_at(address) != nullptr) {
       sites.push_back({std::string(label), address - base_});
     }
   }

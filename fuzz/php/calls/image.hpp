@@ -28,6 +28,8 @@ class Image {
 
   // The short strings among its constants, such as the names of options.
   [[nodiscard]] std::vector<std::string> words() const;
+  // Those that a stretch of its code refers to, as x86-64 does: by their distance from the next instruction.
+  [[nodiscard]] std::vector<std::string> words_used(std::uintptr_t code, std::size_t size) const;
   // Adds a site for each of the innermost few addresses that are in its code.
   void add_sites(std::string_view label, std::span<const std::uintptr_t> stack,
                  std::vector<Site>& sites) const;
@@ -50,6 +52,9 @@ class Image {
     unsigned flags;
   };
   struct Loaded;
+  [[nodiscard]] const Segment* segment_at(std::uintptr_t address) const;
+  // Empty unless a short constant string starts there.
+  [[nodiscard]] std::string_view word_at(std::uintptr_t address) const;
   static std::vector<Loaded> all_loaded();
   static void mark_from(std::span<const Segment> segments, Holders& holders);
 

@@ -46,6 +46,7 @@ Scalar Scalars::any() {
 }
 
 Scalar Scalars::key() {
+  if (has_own_words() && random_.one_in(5)) return Scalar::of_string(random_.pick(callee->words));
   if (random_.one_in(2)) return Scalar::of_string(string());
   return Scalar::of_integer(random_.one_in(6) ? integer() : random_.below(4));
 }
@@ -82,6 +83,7 @@ std::string_view Scalars::string() {
     }
     return arena_.copy(text);
   }
+  if (choice < 2 && has_own_words() && !random_.one_in(3)) return random_.pick(callee->words);
   if (choice < 2 && !catalogue_.words.empty()) return random_.pick(catalogue_.words);
   if (choice == 2 && !catalogue_.samples.empty()) {
     const std::string_view sample = random_.pick(catalogue_.samples);

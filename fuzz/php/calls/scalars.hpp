@@ -28,6 +28,7 @@ class Scalars {
 
  private:
   std::int64_t integer();
+  [[nodiscard]] bool has_own_words() const { return callee != nullptr && !callee->words.empty(); }
   std::string_view phrase();
   std::string_view mutated(std::string_view text);
 
