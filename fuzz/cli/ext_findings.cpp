@@ -108,6 +108,19 @@ Failure without_bystanders(Replay& replay, Failure failure) {
   return failure;
 }
 
+bool is_phps_own(Replay& replay, const Failure& failure) {
+  static constexpr Operand null{};
+  Program program = failure.prefix();
+  for (Statement& statement : program.statements) {
+    const bool is_fixture = statement.callee.starts_with("zv_") || statement.callee.starts_with("Zv") ||
+                            statement.callee == "stdClass";
+    if (statement.op != Op::call || is_fixture) continue;
+    statement = {.store = statement.store, .target = statement.target, .operands = {&null, 1}};
+  }
+  const std::optional<Finding> finding = replay.run(program).result.finding;
+  return finding && finding->function == calls::php_itself && finding->kind == failure.finding.kind;
+}
+
 std::string culprit_in(std::string_view log) {
   const std::size_t at = log.rfind(calls::culprit_prefix);
   if (at == std::string_view::npos) return {};

@@ -16,6 +16,10 @@ std::string culprit_in(std::string_view log);
 // Damage that shows outside any call is laid to the last one. This drops such calls while it still shows.
 Failure without_bystanders(Replay& replay, Failure failure);
 
+// Whether it fails in the same way with no call of the extension, from a bug of PHP's that the arguments
+// meet.
+bool is_phps_own(Replay& replay, const Failure& failure);
+
 struct CallTest {
   std::string phpt;
   std::string outcome;  // of a trial without the audit; empty if there was none

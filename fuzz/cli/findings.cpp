@@ -96,6 +96,7 @@ void Findings::add(Replay& replay, const Crash& crash) {
 }
 
 void Findings::take_in(Replay& replay, const Failure& found, const std::string& input) {
+  if (engine_.extension && is_phps_own(replay, found)) return;
   const Failure failure = engine_.extension ? without_bystanders(replay, found) : found;
   if (engine_.extension) engine_.extension->take_in(failure.finding);
   if (!needs_shrinking(failure)) return;
@@ -105,6 +106,7 @@ void Findings::take_in(Replay& replay, const Failure& found, const std::string& 
       replay.minimise(failure, failure.finding.leaks > 0 ? Keep::signature : Keep::symptom, [&] {
         return shrinking.seconds() > (interrupted() ? shrinking_seconds_if_interrupted : shrinking_seconds);
       });
+  if (engine_.extension && is_phps_own(replay, shrunk)) return;
   const std::string signature = shrunk.signature();
   {
     const std::scoped_lock lock(mutex_);

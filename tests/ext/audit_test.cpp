@@ -103,6 +103,16 @@ TEST_F(Audit, LeavesCorrectFunctionsAloneAndSaysHowFarEachGot) {
   EXPECT_THAT(ran.out, Not(HasSubstr("is not built with")));
 }
 
+TEST_F(Audit, ABugOfPhpsOwnIsNotLaidToTheExtension) {
+  const std::string cycle = "<?php $a = (object) 0; $a->a = $a; $b = clone $a; ";
+  write("alone.php", cycle + "$a = null; gc_collect_cycles();");
+  const Ran alone = sh(R"(source "$SOURCE/tests/ext/functions.sh"; zv repro --ext "$PLANTED" alone.php)");
+  if (alone.status == 0) GTEST_SKIP() << "this PHP does not lose a cloned cycle";
+  EXPECT_THAT(alone.out, HasSubstr("leak: PHP itself leaks"));
+  write("seed.php", cycle + "$a = good_upper('a'); gc_collect_cycles();");
+  expect(0, R"(zv ext "$PLANTED" --only good_upper --seeds seed.php --time 0.1 --jobs 1)");
+}
+
 TEST_F(Audit, AFatalErrorOrAHugeAllocationEndsOneInput) {
   write("seeds/fatal.php", "<?php good_fatal(3);");
   write("seeds/huge.php", "<?php good_repeat(1000000000000);");

@@ -75,7 +75,7 @@ void CallWatch::start_input() {
   table_.inputs->fetch_add(1, std::memory_order_relaxed);
   std::vector<std::size_t> callees = std::move(input.callees);
   callees.clear();
-  input = {.callees = std::move(callees)};
+  input = {.culprit = borrows != nullptr ? &engine_ : nullptr, .callees = std::move(callees)};
 }
 
 // For the statements that run an extension's code without calling a function of it.

@@ -37,7 +37,9 @@ class CallWatch {
   // These tell the other jobs: of the culprit's finding, and whether the input left blocks behind.
   void take_in(const Finding& finding);
   void note_leftovers(bool has_leftovers);
-  CallRow& row(const Callee& callee) { return table_.rows[reflection_.catalogue.number(callee)]; }
+  CallRow& row(const Callee& callee) {
+    return &callee == &engine_ ? engine_row_ : table_.rows[reflection_.catalogue.number(callee)];
+  }
 
   InputState input;
   // A replay sets both. They are told which values calls take counts on, and which they keep without one.
@@ -58,6 +60,9 @@ class CallWatch {
   Requests& requests_;
   CallTable table_;
   std::span<std::uint8_t> features_;
+  // In a replay, the culprit until the first call.
+  const Callee engine_{CallKind::function, "", std::string(php_itself)};
+  CallRow engine_row_{};
   ArgumentAudit arguments_;
   HolderAudit holders_;
   std::size_t spent_before_ = 0;  // of the budget, as the callee was entered

@@ -21,6 +21,9 @@ inline constexpr std::string_view culprit_prefix = "zvfuzz culprit: ",
 // Names the file of the CallTable.
 inline constexpr const char* table_variable = "ZVFUZZ_CALLS";
 
+// In place of a function, in a finding that needs no call of the extension.
+inline constexpr std::string_view php_itself = "PHP itself";
+
 // The topics of an audit's findings that both sides act on.
 namespace topic {
 inline constexpr std::string_view argument = "argument", return_type = "return-type",
