@@ -22,6 +22,15 @@ bool has_loop_at_start(Array& array) {
       array.marks, [&](const auto& mark) { return array.table.at(mark.second) == array.table.begin(); });
 }
 
+// Whether these are the properties of an object that one of them holds.
+bool holds_its_owner(Array& array) {
+  return std::any_of(array.table.begin(), array.table.end(), [&](const auto& element) {
+    const oracle::Value& value = element.second.value;
+    if (!value.is(oracle::Type::object)) return false;
+    return value.object().dynamic.is(oracle::Type::array) && &value.object().dynamic.array() == &array;
+  });
+}
+
 }  // namespace
 
 void may_close_holes(Array& array, Holdings& holdings) {
@@ -118,6 +127,9 @@ void ArrayConditions::removing_tail(Array& array) {
 
 void ArrayConditions::inserting(Array& array, oracle::Key key) {
   may_close_holes(array, holdings_);
+  if (names_in_property && key.string != nullptr &&
+      holdings_.matters("named-property-added-through-itself") && holds_its_owner(array))
+    holdings_.hold("named-property-added-through-itself");
   if (key.string == nullptr) inserting_integer(array, key.integer);
 }
 

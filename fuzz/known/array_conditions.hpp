@@ -21,6 +21,8 @@ class ArrayConditions final : public oracle::Witness {
   // Zend has let another value hold the object's table of properties.
   void shared_properties(const oracle::Object& object) { shared_owners_.push_back(&object); }
 
+  bool names_in_property = false;  // the statement has a `->property->$name`
+
  private:
   void separated(oracle::Array& source, oracle::Array& copy);
   void popping(oracle::Array& array);

@@ -47,11 +47,12 @@ bool names_at_run_time(const Statement& statement) {
 
 // Whether it has a `->property->$name`.
 bool names_in_property(const Statement& statement) {
-  return std::ranges::any_of(Parts({&statement, 1}).places, [](const Place* place) {
-    return std::ranges::adjacent_find(place->steps, [](const Step& outer, const Step& inner) {
+  const auto has_one = [](const Place& place) {
+    return std::ranges::adjacent_find(place.steps, [](const Step& outer, const Step& inner) {
              return outer.is_property() && inner.kind == Step::Kind::variable_property;
-           }) != place->steps.end();
-  });
+           }) != place.steps.end();
+  };
+  return has_one(statement.target) || std::ranges::any_of(statement.operands, has_one, &Operand::place);
 }
 
 }  // namespace
@@ -59,6 +60,7 @@ bool names_in_property(const Statement& statement) {
 void OperationConditions::began(const Statement& statement) {
   if (!running_.empty()) interrupted(running_.back(), statement);
   running_.push_back({&statement, oracle_->scheduled_destructors()});
+  arrays_.names_in_property = names_in_property(statement);
 }
 
 // A destructor's script runs in the middle of the frame's statement.
@@ -167,7 +169,7 @@ void OperationConditions::failed(std::string_view reason) {
   }
   if (reason == "an object cannot become a string" && names_at_run_time(*running_.back().statement)) {
     holdings_.hold("object-used-as-name");
-    if (names_in_property(*running_.back().statement)) holdings_.hold("object-used-as-name-in-property");
+    if (names_in_property(*running_.back().statement)) holdings_.hold("named-property-added-through-itself");
   }
 }
 

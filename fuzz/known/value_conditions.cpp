@@ -134,7 +134,10 @@ bool is_spaced_number(Cell value) {
 }
 
 bool is_minimum_with_tail(Cell value) {
-  if (!value.is(Type::string) || text_of(value).ends_with("9223372036854775808")) return false;
+  if (!value.is(Type::string)) return false;
+  constexpr std::string_view digits = "9223372036854775808";
+  const std::size_t start = text_of(value).find(digits);
+  if (start == std::string_view::npos || start + digits.size() == text_of(value).size()) return false;
   const Value number = oracle::parse_numeric(text_of(value)).number;
   return number.is(oracle::Type::integer) && number.integer() == std::numeric_limits<std::int64_t>::min();
 }

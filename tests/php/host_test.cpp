@@ -67,9 +67,9 @@ TEST_F(PhpHost, PassesTheSeedsAndCases) {
 
 TEST_F(PhpHost, RunsCollidingKeysButNotEnoughToHang) {
   write("few.php", "<?php zv_fill($a, 4096, 0, 1048576); zv_fill($b, 50000, 0, 3);");
-  write("many.php", "<?php zv_fill($a, 100000, 0, 1048576);");
+  write("many.php", "<?php zv_fill($a, 100000, 0, 1048576); zv_fill($b, 70000, '-3', 4294967296);");
   EXPECT_THAT(expect_status(0, "zvfuzz repro --php php few.php").err, Not(HasSubstr("skipped")));
-  EXPECT_THAT(expect_status(0, "zvfuzz repro --php php many.php").err, HasSubstr("skipped 1 statement"));
+  EXPECT_THAT(expect_status(0, "zvfuzz repro --php php many.php").err, HasSubstr("skipped 2 statements"));
 }
 
 // PHP's own handler would end the process in the middle of an input.

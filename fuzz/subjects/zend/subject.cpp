@@ -44,8 +44,10 @@ bool floods_table(const Statement& fill) {
   const Operand& first = fill.operands[2];
   const auto count = static_cast<std::uint64_t>(fill.operands[1].scalar.integer);
   const auto stride = static_cast<std::uint64_t>(fill.operands[3].scalar.integer);
-  const bool has_string_keys =
-      first.kind == Operand::Kind::scalar && first.scalar.kind == Scalar::Kind::string;
+  // A prefix such as "-3" makes integer keys too.
+  const bool has_string_keys = first.kind == Operand::Kind::scalar &&
+                               first.scalar.kind == Scalar::Kind::string &&
+                               first.scalar.text.find_first_not_of("-0123456789") != std::string_view::npos;
   return !has_string_keys && count * std::min(count, stride & -stride) > max_probes;
 }
 
