@@ -119,16 +119,17 @@ bool Matcher::reaches(const Suspect& suspect, const Finding& mismatch) {
   // A loop that stands elsewhere yields another key, and binds and releases other elements.
   if (suspect.array == nullptr || suspect.by_loop) return true;
   const Difference& difference = *suspect.difference;
-  if (difference.shows_in_references && is_about_sharing(mismatch)) return true;
-  const bool in_keys = difference.shows_at_once || difference.shows_in_keys;
-  const bool in_pointer = difference.shows_at_once || difference.shows_in_pointer;
+  // Sharing is reported at whichever holder comes second.
+  if (is_about_sharing(mismatch)) return difference.shows_in_references || difference.shows_at_once;
   // The statement's own result has no path.
   const std::span<const Cell> path = mismatch.oracle_path;
-  if (path.empty()) return in_keys || in_pointer;
+  if (path.empty())
+    return difference.shows_at_once || difference.shows_in_keys || difference.shows_in_pointer;
   const auto is_suspect = [&](Cell block) { return block.block<oracle::Array>() == suspect.array; };
-  if (is_about_keys(mismatch)) return in_keys && is_suspect(path.back());
-  if (mismatch.topic == "pointer") return in_pointer && is_suspect(path.back());
-  return difference.shows_at_once && std::ranges::any_of(path, is_suspect);
+  if (difference.shows_at_once) return std::ranges::any_of(path, is_suspect);
+  if (!is_suspect(path.back())) return false;
+  return is_about_keys(mismatch) ? difference.shows_in_keys
+                                 : difference.shows_in_pointer && mismatch.topic == "pointer";
 }
 
 std::string_view Matcher::explain_mismatch(const Finding& mismatch) const {

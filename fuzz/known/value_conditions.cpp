@@ -77,12 +77,13 @@ void check_comparison(Op op, std::span<const Cell> arguments, Holdings& holdings
 }
 
 // Two containers count as a tie, since comparing them could take without end.
-bool may_have_ties(oracle::Array& array) {
-  const auto is_less = [](const Value* left, const Value* right) {
-    return !(left->is_counted() && left->type() == right->type()) && oracle::compare(*left, *right) == -1;
+bool may_have_ties(oracle::Array& array, bool by_key) {
+  const auto is_less = [](const Value& left, const Value& right) {
+    return !(left.is_counted() && left.type() == right.type()) && oracle::compare(left, right) == -1;
   };
-  std::set<const Value*, decltype(is_less)> distinct;
-  for (const auto& [age, entry] : array.table) distinct.insert(&entry.value.referent());
+  std::set<Value, decltype(is_less)> distinct;
+  for (const auto& [age, entry] : array.table)
+    distinct.insert(by_key ? entry.key.value() : entry.value.referent());
   return distinct.size() < array.table.size();
 }
 
@@ -97,7 +98,7 @@ void check_sort(Op op, oracle::Array& array, Holdings& holdings) {
   }
   census.report(holdings);
   if (census.seen.contains(&array)) holdings.hold("array-holding-itself-sorted", &array);
-  if (op != Op::ksort && holdings.matters("ties-sorted") && may_have_ties(array))
+  if (holdings.matters("ties-sorted") && may_have_ties(array, op == Op::ksort))
     holdings.hold("ties-sorted", &array);
 }
 

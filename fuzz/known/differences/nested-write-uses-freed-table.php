@@ -1,6 +1,6 @@
 <?php
 // Summary: A write below `$a->self->$name` uses the object's property table after adding the name has outgrown it.
-// Versions: 8.0 to 8.2
+// Versions: 7.4 to 8.2
 // Verdict: bug
 // Condition: named-property-added-through-itself
 // Shows: as a crash
