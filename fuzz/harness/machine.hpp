@@ -111,6 +111,8 @@ class Machine {
 
   // Reading arrays. A key is any scalar, string or resource; the machine normalises it.
   virtual Owned new_array() = 0;
+  // Asked only of an array or an object, which PHP refuses.
+  virtual bool takes_as_key(Cell /*container*/) { return false; }
   virtual std::size_t count(Cell array) = 0;
   virtual Cell find(Cell array, Cell key) = 0;  // undefined if missing
   virtual Cell find(Cell array, std::string_view key) = 0;

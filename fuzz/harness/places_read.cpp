@@ -62,7 +62,8 @@ Owned Places::to_string(Cell value) {
 }
 
 bool Places::check_key(Cell key) {
-  return context_.or_error(is_key(key), "an array or object cannot be a key");
+  const bool is_taken = is_key(key) || (key.is_block() && machine_.takes_as_key(key));
+  return context_.or_error(is_taken, "an array or object cannot be a key");
 }
 
 // Undefined for an array or object. Holding one would count as sharing it, and releasing it could collect.

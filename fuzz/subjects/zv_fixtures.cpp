@@ -1,8 +1,10 @@
 // Written as an extension author would, so that fuzzing the fixtures fuzzes the module API.
 #include "fuzz/subjects/zv_fixtures.hpp"
 
+#include <algorithm>
 #include <array>
 #include <example_module.hpp>
+#include <utility>
 #include <zv/symbols.hpp>
 
 #include "fuzz/subjects/zv_cells.hpp"
@@ -11,6 +13,7 @@ namespace zvfuzz {
 namespace {
 
 thread_local MachineEvents* node_events = nullptr;
+thread_local std::size_t failed_destructors = 0;
 const zv::ClassEntry* record_class = nullptr;
 const zv::ClassEntry* draft_class = nullptr;
 const zv::ClassEntry* shape_class = nullptr;
@@ -134,6 +137,10 @@ void declare_classes(zv::Engine& engine) {
   node.declare("next");
   node.destructor = [](const zv::Object& self) {
     node_events->node_destructing(Cell::of_block(Type::object, self.block()));
+    // zv must count an exception, and otherwise go on as if there were none.
+    if (self.id() % 8 != 0) return;
+    ++failed_destructors;
+    throw zv::Error(zv::ErrorKind::Error, "every eighth destructor fails");
   };
 
   zv::ClassEntry& record = engine.declare_class("Record", record_methods);
@@ -169,9 +176,19 @@ ZvFixtures::ZvFixtures() : engine_({&fixtures, &example::module}) {}
 
 void ZvFixtures::set_events(MachineEvents* events) { node_events = events; }
 
+std::size_t ZvFixtures::take_failed_destructors() { return std::exchange(failed_destructors, 0); }
+
 zv::Value ZvFixtures::call(const Callable& callable, const zv::Value& object,
                            std::span<const zv::Value> arguments) const {
-  const std::string_view name = callable.name;
+  std::string_view name = callable.name;
+  // Names ignore case, so those called with a string go in capitals.
+  std::array<char, 32> capitals{};
+  if (!arguments.empty() && arguments[0].is_string()) {
+    const auto capital = [](char byte) {
+      return byte >= 'a' && byte <= 'z' ? static_cast<char>(byte - 'a' + 'A') : byte;
+    };
+    name = {capitals.data(), std::ranges::transform(name, capitals.data(), capital).out};
+  }
   switch (callable.kind) {
     case CallKind::function:
       return engine_.call(name, arguments);

@@ -15,6 +15,8 @@ class ZvFixtures {
   [[nodiscard]] const zv::Engine& engine() const { return engine_; }
   // Who hears of each Node's destructor, for the request on this thread.
   static void set_events(MachineEvents* events);
+  // How many have thrown since the last call.
+  static std::size_t take_failed_destructors();
   // Throws zv::Error as PHP would.
   [[nodiscard]] zv::Value call(const Callable& callable, const zv::Value& object,
                                std::span<const zv::Value> arguments) const;

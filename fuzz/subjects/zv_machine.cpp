@@ -161,6 +161,9 @@ Owned ZvMachine::intern(Cell value) {
 }
 
 Owned ZvMachine::new_array() { return own(zv::Array()); }
+bool ZvMachine::takes_as_key(Cell container) {
+  return or_nothing([&] { return std::optional(converted_key(container)); }).has_value();
+}
 std::size_t ZvMachine::count(Cell array) { return Borrowed(array)->as_array().size(); }
 Cell ZvMachine::find(Cell array, Cell key) { return found(Borrowed(array)->as_array().find(key_of(key))); }
 Cell ZvMachine::find(Cell array, std::string_view key) {
@@ -419,7 +422,7 @@ char* ZvMachine::reallocate(char* block, std::size_t /*old_size*/, std::size_t s
 char* ZvMachine::duplicate(std::string_view bytes, bool persistent) {
   return zv::heap::duplicate(bytes, lifetime(persistent));
 }
-void ZvMachine::free(char* block, bool persistent) { zv::heap::free(block, lifetime(persistent)); }
+void ZvMachine::free(char* block, bool persistent) { promises.free(block, lifetime(persistent)); }
 void ZvMachine::set_memory_limit(std::size_t bytes) {
   hooks.limited = bytes != 0;
   promises.set_limit(hooks.limited ? bytes : zv::heap::no_limit);
@@ -452,7 +455,7 @@ bool ZvMachine::end_request(std::size_t abandoned_blocks) {
   const zv::RequestReport report = request_->end();
   request_.reset();
   if (!is_tracked) return (report.leaked_bytes == 0) == (abandoned_blocks == 0);
-  promises.end_request(report);
+  promises.end_request(report, ZvFixtures::take_failed_destructors());
   return report.leaks.size() == abandoned_blocks;
 }
 

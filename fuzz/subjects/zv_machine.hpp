@@ -49,6 +49,7 @@ class ZvMachine final : public Machine {
   Owned substr(Cell string, std::int64_t offset, std::optional<std::int64_t> length) override;
   Owned intern(Cell value) override;
   Owned new_array() override;
+  bool takes_as_key(Cell container) override;
   std::size_t count(Cell array) override;
   Cell find(Cell array, Cell key) override;
   Cell find(Cell array, std::string_view key) override;

@@ -2,6 +2,7 @@
 // guards.
 #pragma once
 
+#include <sanitizer/allocator_interface.h>
 #include <sanitizer/asan_interface.h>
 
 #include <algorithm>
@@ -54,9 +55,19 @@ class ZvPromises {
     expect(after <= before || after < threshold_, "a release at the threshold did not collect");
   }
 
+  void free(char* block, zv::heap::Lifetime lifetime) {
+    zv::heap::free(block, lifetime);
+#if __has_feature(address_sanitizer)
+    expect(lifetime == zv::heap::Lifetime::Request ||
+               __sanitizer_get_ownership(block - zv::heap::user_header_size) == 0,
+           "a persistent block was not given back to the system");
+#endif
+  }
+
   void note_destructor() { has_destructors_ = true; }
 
-  void end_request(const zv::RequestReport& report) {
+  void end_request(const zv::RequestReport& report, std::size_t failed_destructors) {
+    expect(report.failed_destructors == failed_destructors, "the request miscounts its failed destructors");
     std::size_t least_bytes = 0;
     for (const zv::Block& block : report.leaks) least_bytes += block.size;
     expect(report.leaked_bytes >= least_bytes && report.leaks.empty() == (report.leaked_bytes == 0),

@@ -52,6 +52,10 @@ class ZvSubject final : private HasMachine, public Stepper {
     return capabilities;
   }
   [[nodiscard]] bool may_fail() const override { return zv_machine.hooks.may_fail(); }
+  void start(std::span<const Statement> statements) override {
+    zv_machine.promises = {};
+    Stepper::start(statements);
+  }
   void watch_heap(HeapWatcher* watcher) override { zv_machine.hooks.watcher = watcher; }
 
   void report_roots(HeapReport& report) override {
