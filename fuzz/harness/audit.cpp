@@ -22,6 +22,9 @@ std::string count_of_holders(std::uint32_t count) {
 }  // namespace
 
 std::optional<Finding> audit_holders(const Snapshot& heap, const Capabilities& capabilities) {
+  // A broken array is not walked, so what it holds seems to lack a holder.
+  const bool has_all_holders =
+      std::ranges::all_of(heap.blocks(), [](const auto& block) { return block.facts.broken.empty(); });
   for (std::uint32_t index = 0; index < heap.blocks().size(); ++index) {
     const Snapshot::Block& block = heap.blocks()[index];
     const auto holders = [&] { return "(" + describe_holders(heap, index) + ")"; };
@@ -34,7 +37,7 @@ std::optional<Finding> audit_holders(const Snapshot& heap, const Capabilities& c
     if (!block.facts.broken.empty()) {
       return about(heap, block, Kind::broken_invariant, holders() + ": " + std::string(block.facts.broken));
     }
-    if (!capabilities.refcounts) continue;
+    if (!capabilities.refcounts || !has_all_holders) continue;
     if (block.holders == 0) return about(heap, block, Kind::leak, "is live but has no holder");
     if (is_memory && block.holders > 1) {
       return about(heap, block, Kind::refcount, "has " + count_of_holders(block.holders) + " " + holders());
