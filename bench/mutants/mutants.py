@@ -17,6 +17,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "build"
 SURVIVED = "SURVIVED"
+UNSURE = "UNSURE"  # a crash that its input does not repeat
+HANG_SECONDS = 2  # of processor time; libFuzzer's timeout is by the clock, so a replay confirms it
 TIMEOUT_STATUS = 70  # libFuzzer's
 
 # The formatter puts spaces around binary operators, which tells them from templates and pointers.
@@ -90,16 +92,24 @@ class Builder:
 def fuzz(binary: Path, seconds: int, scratch: Path) -> str:
     """Limits processor time, so that a busy machine gives the same score."""
 
-    def limit() -> None:
-        resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds + 1))
+    def limit(cpu_seconds: int = seconds) -> None:
+        resource.setrlimit(resource.RLIMIT_CPU, (cpu_seconds, cpu_seconds + 1))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
+    finding = scratch / "finding"
+    finding.unlink(missing_ok=True)
     # A hang must show before the limit does.
-    flags = ["-seed=1", f"-timeout={max(1, seconds // 2)}", f"-exact_artifact_path={scratch}/finding"]
+    flags = ["-seed=1", f"-timeout={max(1, seconds // 2)}", f"-exact_artifact_path={finding}"]
     environment = os.environ | {"ASAN_OPTIONS": "symbolize=0", "UBSAN_OPTIONS": "symbolize=0"}
     run = subprocess.run([binary, *flags], env=environment, preexec_fn=limit, capture_output=True)
     if run.returncode in (-signal.SIGXCPU, -signal.SIGKILL):
         return SURVIVED
+    # A mutant can also die before its first input, and then leaves none.
+    if finding.exists():
+        replay = subprocess.run([binary, finding], env=environment, preexec_fn=lambda: limit(HANG_SECONDS),
+                                capture_output=True)
+        if replay.returncode == 0:
+            return UNSURE
     return "hung" if run.returncode == TIMEOUT_STATUS else "caught"
 
 
@@ -127,7 +137,7 @@ def main() -> None:
             if binary := builder.build(mutant):
                 verdict = fuzz(binary, options.seconds, scratch)
                 tried += 1
-                caught += verdict != SURVIVED
+                caught += verdict not in (SURVIVED, UNSURE)
                 print(f"{verdict:8}", mutant, flush=True)
     print(f"{caught} of {tried} caught, drawn from {len(mutants)}")
 

@@ -87,8 +87,9 @@ class Hunt {
       throw std::runtime_error(fmt::format("{} fails without the fault too; fix that first", saved.string()));
     }
     replace_file(found_input, result.crash->input);
-    const Finding finding = Replay(engine_).diagnose(program).result.finding.value_or(result.crash->finding);
-    return {result.state.cpu_seconds, std::string(name(finding.kind))};
+    // A crash that does not recur says nothing of the fault.
+    const std::optional<Finding> finding = Replay(engine_).diagnose(program).result.finding;
+    return finding ? Trial{result.state.cpu_seconds, std::string(name(finding->kind))} : Trial{limit, ""};
   }
 
   const FaultsOptions& options_;
