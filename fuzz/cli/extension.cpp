@@ -37,7 +37,7 @@ constexpr const char* dictionary_file = "dictionary";
 
 std::optional<Sandbox> sandbox_for(const EngineOptions& options, const PhpInstallation& php) {
   if (options.extension.no_sandbox) return std::nullopt;
-  return Sandbox({php.php, {"-n", "-r", ""}});
+  return Sandbox({php.php, {"-n", "-r", ";"}});
 }
 
 std::string ini_string(const std::string& text) {

@@ -3,6 +3,7 @@
 
 #include <dlfcn.h>
 #include <zend_interfaces.h>
+#include <zend_type_info.h>
 
 #include <set>
 #include <stdexcept>

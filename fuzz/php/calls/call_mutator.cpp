@@ -32,6 +32,7 @@ class CallMutator::Rewrite {
     copy(statements.first(at));
     const std::size_t used = change(statements.subspan(at), statements.size() >= max_statements);
     copy(statements.subspan(at + used));
+    if (random_.one_in(2)) add_calls_on_variables();
   }
 
   void cross_over(std::span<const Statement> statements, std::span<const Statement> donor) {
@@ -107,6 +108,15 @@ class CallMutator::Rewrite {
   void add_calls() {
     for (unsigned count = random_.any_magnitude(7); count > 0; --count) {
       if (random_.one_in(6)) writer_.disturb();
+      latest_ = next_callee();
+      if (latest_ != nullptr) writer_.call(*latest_);
+    }
+  }
+
+  // The input's values are built by now, so each further call on them costs little.
+  void add_calls_on_variables() {
+    writer_.reuses_variables = true;
+    while (owner_.output_.size() < max_statements / 2 && !random_.one_in(12)) {
       latest_ = next_callee();
       if (latest_ != nullptr) writer_.call(*latest_);
     }

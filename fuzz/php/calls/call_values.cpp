@@ -14,7 +14,7 @@ Operand number(std::int64_t value) { return Operand::of(Scalar::of_integer(value
 
 Operand CallWriter::value(const Wanted& wanted) {
   const bool is_opaque = !wanted.classes.empty() || wanted.sorts == sort::resource;
-  if (random_.percent(is_opaque ? 75 : 40)) {
+  if (random_.percent(reuses_variables ? 95 : is_opaque ? 75 : 40)) {
     if (const std::optional<Place> found = find_variable(wanted)) return Operand::of(*found);
   }
   if (random_.one_in(12)) {

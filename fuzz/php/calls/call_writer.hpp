@@ -35,6 +35,9 @@ class CallWriter {
   // Shares, changes or drops some variable.
   void disturb();
 
+  // Whether arguments nearly always come from the variables that are there.
+  bool reuses_variables = false;
+
  private:
   static constexpr std::array<std::string_view, 12> names{"a", "b", "c", "d", "e", "f",
                                                           "g", "h", "i", "j", "k", "l"};
