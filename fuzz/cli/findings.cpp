@@ -88,6 +88,10 @@ void Findings::add(Replay& replay, const Crash& crash) {
   if (engine_.extension) {
     failure.finding.function = culprit_in(crash.log);
     engine_.extension->take_in({.function = failure.finding.function});
+    // Most likely it is that function's known fault again.
+    const std::scoped_lock lock(mutex_);
+    const std::string& function = failure.finding.function;
+    if (!function.empty() && std::ranges::count(results_, function, &FindingResult::function) > 0) return;
   }
   const std::string signature = fmt::format("{}-unreproduced", name(crash.finding.kind));
   if (!verdict.result.excused.empty() || !count(signature)) return;

@@ -63,13 +63,17 @@ class Audit : public Ext {
       found.insert(function);
     }
     for (const auto& [function, words] : mistakes) EXPECT_TRUE(found.contains(function)) << function;
-    // Ten seconds, at half the rate of `bench/run.sh ext`.
+  }
+
+  // In calls, which no load changes: at half the 100,000 a second that a cheap function gets.
+  void expect_within_ten_seconds() {
     EXPECT_LT(std::stoul(expect(0, "jq .targets[0].operations summary.json").out), 500'000U);
   }
 };
 
 TEST_F(Audit, FindsEachKindOfMistake) {
   expect_to_find(main_mistakes, "");
+  expect_within_ten_seconds();
   const std::string report =
       expect(0, "cat .zvfuzz/ext/*/findings/use-after-free-bad_dangling_string/report.txt").out;
   const std::string line = expect(0, R"(grep -n '// dangles' "$PLANTED/bad.h" | cut -d: -f1)").out;
@@ -90,6 +94,7 @@ TEST_F(Audit, FindsEachKindOfMistake) {
 TEST_F(Audit, FindsEachKindOfMistakeInTheNewestPhp) {
   if (!std::filesystem::exists(ZVFUZZ_BINARY_DIR "/php-8.5.9")) GTEST_SKIP() << "PHP 8.5.9 is not installed";
   expect_to_find(main_mistakes, R"(--php "$BUILD/php-8.5.9/bin/php-config")");
+  expect_within_ten_seconds();
 }
 
 TEST_F(Audit, BlamesTheCallThatMadeTheMistake) { expect_to_find(further_mistakes, ""); }

@@ -71,8 +71,19 @@ RunResult Auditor::run(std::span<const Statement> statements, RunListener* liste
   // A replay would go on past a refused call, and might not end the same way.
   if (!input.is_refused) result_.finding = leak_ ? leak_ : input.broken_type;
   if (input.damage) result_.finding = complete(*input.damage);
-  if (!result_.finding && !origins_) history_.add(statements, input.callees, first_request_);
+  if (!result_.finding && !origins_ && !result_.over_budget_at)
+    history_.add(statements, input.callees, first_request_);
+  if (!origins_ && is_outsized() && !result_.over_budget_at) result_.over_budget_at = index_;
   return std::move(result_);
+}
+
+// In the corpus, such an input and its mutations would take nearly all the time.
+bool Auditor::is_outsized() {
+  constexpr std::size_t light_bytes = std::size_t{1} << 20;
+  const std::size_t spent = requests_.spent_bytes();
+  spent_in_all_ += spent;
+  ++inputs_;
+  return spent > light_bytes && spent > 8 * spent_in_all_ / inputs_;
 }
 
 template <class Body>

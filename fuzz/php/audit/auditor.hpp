@@ -22,6 +22,8 @@ class Auditor final : public Checker, private Witness {
 
  private:
   void prepare_process();
+  // Whether the input has allocated far more than most do.
+  bool is_outsized();
   // False if the input cannot go on.
   bool run_statements(std::span<const Statement> statements);
   bool step(const Statement& statement);
@@ -51,6 +53,8 @@ class Auditor final : public Checker, private Witness {
   bool is_prepared_ = false;
   bool has_seen_fatal_ = false;
   bool has_told_ = false;
+  std::size_t inputs_ = 0;
+  std::size_t spent_in_all_ = 0;
 
   RunListener* listener_ = nullptr;
   RunResult result_;

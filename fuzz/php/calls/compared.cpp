@@ -9,7 +9,9 @@ Compared* current = nullptr;
 void record(std::int64_t constant) {
   // The small ones are mostly type tags, and are tried anyway.
   if (current == nullptr || (constant >= -2 && constant <= 12)) return;
-  (*current)[(static_cast<std::uint64_t>(constant) * 0x9e3779b97f4a7c15 >> 32) % current->size()] = constant;
+  const std::uint64_t hash = static_cast<std::uint64_t>(constant) * 0x9e3779b97f4a7c15;
+  // Two places, so that it is not always lost to another with its hash.
+  (*current)[(hash >> 32) % current->size()] = (*current)[(hash >> 48) % current->size()] = constant;
 }
 
 }  // namespace

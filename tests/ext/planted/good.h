@@ -131,5 +131,5 @@ PHP_FUNCTION(good_fatal) {
 
 PHP_FUNCTION(good_unreachable) {
   zval* input;
-  if (zend_parse_parameters(ZEND_NUM_ARGS(), "O", &input, zend_ce_parse_error) == FAILURE) return;
+  if (zend_parse_parameters(ZEND_NUM_ARGS(), "O", &input, zend_ce_weakref) == FAILURE) return;
 }

@@ -2,6 +2,7 @@
 // it looks suspicious.
 #include <php.h>
 #include <zend_exceptions.h>
+#include <zend_weakrefs.h>
 
 #include "bad.h"
 #include "boxes.h"
