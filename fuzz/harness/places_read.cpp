@@ -58,6 +58,7 @@ Cell Places::variable(std::string_view name) {
 }
 
 Owned Places::to_string(Cell value) {
+  if (context_.watcher != nullptr) context_.watcher->making_string(value);
   return context_.or_error(context_.fallible().cast(value, Type::string), "an object cannot become a string");
 }
 

@@ -20,6 +20,7 @@ class StepWatcher {
   virtual void setting_property(Cell object, Cell value) = 0;
   // The key names a byte of a string.
   virtual void using_offset(Cell key) = 0;
+  virtual void making_string(Cell value) = 0;
   // PHP 8.5 throws an Error here.
   virtual void failed(std::string_view reason) = 0;
   virtual void ended() = 0;

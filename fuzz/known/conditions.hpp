@@ -27,6 +27,7 @@ inline constexpr auto condition_names = std::to_array<std::string_view>({
     "extreme-key-popped",
     "first-integer-key-is-negative",
     "first-integer-key-is-negative-after-empty",
+    "float-rounded-down-to-a-zero",
     "holes-closed-under-loop",
     "holes-closed-under-several-loops",
     "holes-closed-with-pointer-off-end",

@@ -1,6 +1,8 @@
 // Says which conditions an operation meets.
 #include "fuzz/known/operation_conditions.hpp"
 
+#include <cmath>
+
 #include "fuzz/known/value_conditions.hpp"
 #include "fuzz/program/parts.hpp"
 
@@ -81,6 +83,12 @@ void OperationConditions::using_offset(Cell key) {
   if (is_spaced_number(key)) holdings_.hold("spaced-number-used");
 }
 
+void OperationConditions::making_string(Cell value) {
+  const double size = value.is(Type::real) ? std::fabs(value.real()) : 0;
+  if (size >= 1e14 && size < 1e15 && std::fmod(size, 100) == 5)
+    holdings_.hold("float-rounded-down-to-a-zero");
+}
+
 void OperationConditions::ended() {
   const Frame frame = running_.back();
   running_.pop_back();
@@ -103,8 +111,14 @@ void OperationConditions::operating(std::span<const Cell> arguments) {
   const Op op = running_.back().statement->op;
   if (arguments.empty()) return;
   check_values(op, arguments, holdings_);
-  if (Array* const array = op == Op::zv_compact ? array_in(arguments[0]) : nullptr)
-    may_close_holes(*array, holdings_);
+  for (const Cell argument : arguments) {
+    if (op == Op::call || op == Op::strlen || op == Op::substr) making_string(argument);
+    Array* const array = array_in(argument);
+    if (array == nullptr) continue;
+    if (op == Op::zv_compact || op == Op::zv_reserve) may_close_holes(*array, holdings_);
+    // Whatever copies its elements unwraps the references that are lone in PHP.
+    if (has(*array, history::copied_early)) holdings_.used(*array, false);
+  }
 }
 
 void OperationConditions::operated(std::span<const Cell> arguments, Cell result) {

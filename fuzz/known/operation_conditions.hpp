@@ -22,6 +22,7 @@ class OperationConditions final : public StepWatcher {
   void operated(std::span<const Cell> arguments, Cell result) override;
   void setting_property(Cell object, Cell value) override;
   void using_offset(Cell key) override;
+  void making_string(Cell value) override;
   void failed(std::string_view reason) override;
   void ended() override;
 
