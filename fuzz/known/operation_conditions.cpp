@@ -69,6 +69,14 @@ void OperationConditions::began(const Statement& statement) {
 void OperationConditions::interrupted(const Frame& frame, const Statement& by) {
   if (frame.statement->store == Store::concat) holdings_.hold("script-during-concatenation");
   if (frame.value.type > Type::string) holdings_.hold("script-during-property-assignment");
+  if (frame.statement->store == Store::assign || frame.statement->op == Op::reference)
+    holdings_.hold("script-during-assignment");
+  // The subject uses the result of any splice outside a script.
+  if (frame.statement->op == Op::array_splice && frame.statement->store == Store::discard &&
+      running_.size() > 1) {
+    holdings_.hold("script-during-discarded-splice");
+  }
+  if (frame.statement->op == Op::gc_collect_cycles) holdings_.hold("script-during-collection");
   if (by.op == Op::gc_collect_cycles) holdings_.hold("collection-during-statement");
 }
 
