@@ -51,6 +51,7 @@ inline constexpr auto condition_names = std::to_array<std::string_view>({
     "number-compared-with-word",
     "object-freed-during-unset",
     "object-used-as-name",
+    "object-with-lone-reference-cast",
     "object-with-unset-property-compared",
     "once-shared-properties-collected",
     "popped-and-dropped-value-collected",

@@ -110,6 +110,13 @@ void check_splice(oracle::Array& array, std::span<const Cell> arguments, Holding
   }
 }
 
+bool has_lone_reference_property(Cell value) {
+  return value.is(Type::object) &&
+         std::ranges::any_of(value.block<oracle::Object>()->declared, [](const Value& property) {
+           return property.is(oracle::Type::reference) && property.counted().holders == 1;
+         });
+}
+
 bool is_converted_key(Cell key) {
   return key.is(Type::real) || key.is(Type::boolean) || key.is(Type::resource);
 }
@@ -155,6 +162,8 @@ void check_values(Op op, std::span<const Cell> arguments, Holdings& holdings) {
   if ((op == Op::add || family == Family::compare) && std::ranges::any_of(arguments, is_minimum_with_tail)) {
     holdings.hold("minimum-integer-with-tail-used");
   }
+  if (casts_last && has_lone_reference_property(arguments.back()))
+    holdings.hold("object-with-lone-reference-cast");
   const bool takes_length = op == Op::substr || op == Op::array_splice;
   if (takes_length && arguments.size() > 2 && arguments[2].is(Type::null)) holdings.hold("length-is-null");
   if (family != Family::sort && op != Op::array_splice) return;
