@@ -21,6 +21,16 @@
 
 namespace zvfuzz {
 namespace bp = boost::process;
+namespace {
+
+// 0 if it has none.
+pid_t first_child(pid_t process) {
+  pid_t child = 0;
+  std::ifstream(fmt::format("/proc/{0}/task/{0}/children", process)) >> child;
+  return child;
+}
+
+}  // namespace
 
 std::string find_program(const std::filesystem::path& program) {
   const std::filesystem::path found = program.has_parent_path() ? program : bp::search_path(program);
@@ -61,14 +71,22 @@ Child::Child(const Command& asked, const Descriptor* input) {
 
 Child::~Child() {
   if (id_ == 0) return;
-  ::kill(id_, SIGTERM);
+  if (depth_ > 0) {
+    // A sandbox that is still being set up would wait for ever for bubblewrap. Stopped, that starts no other.
+    siginfo_t stopped{};
+    ::kill(id_, SIGSTOP);
+    ::waitid(P_PID, static_cast<id_t>(id_), &stopped, WSTOPPED | WEXITED | WNOWAIT);
+    if (const pid_t sandbox = first_child(id_); sandbox != 0) ::kill(sandbox, SIGKILL);
+  }
+  ::kill(id_, depth_ > 0 ? SIGKILL : SIGTERM);
   wait();
 }
 
 pid_t Child::id() const {
   pid_t process = id_;
   for (unsigned generation = 0; generation < depth_; ++generation) {
-    if (!(std::ifstream(fmt::format("/proc/{0}/task/{0}/children", process)) >> process)) return id_;
+    process = first_child(process);
+    if (process == 0) return id_;
   }
   return process;
 }
