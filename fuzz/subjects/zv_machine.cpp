@@ -454,8 +454,9 @@ bool ZvMachine::end_request(std::size_t abandoned_blocks) {
   // NOLINTNEXTLINE(bugprone-unchecked-optional-access): a request is running
   const zv::RequestReport report = request_->end();
   request_.reset();
-  if (!is_tracked) return (report.leaked_bytes == 0) == (abandoned_blocks == 0);
   promises.end_request(report, ZvFixtures::take_failed_destructors());
+  if (!is_tracked) return (report.leaked_bytes == 0) == (abandoned_blocks == 0);
+  promises.check_leak_list(report);
   return report.leaks.size() == abandoned_blocks;
 }
 

@@ -19,6 +19,9 @@ class ZvPromises {
   }
 
   // The first that zv has broken, or null.
+  [[nodiscard]] const char* broken() const { return broken_; }
+
+  // The same, with those that need a tracked heap.
   [[nodiscard]] const char* broken(const ZvHooks& hooks) const {
     if (hooks.ignored) return "a block was allocated without the hooks' permission";
     std::size_t blocks = 0;
@@ -68,12 +71,15 @@ class ZvPromises {
 
   void end_request(const zv::RequestReport& report, std::size_t failed_destructors) {
     expect(report.failed_destructors == failed_destructors, "the request miscounts its failed destructors");
+    releases_to_watch_ = 0;
+    has_destructors_ = false;
+  }
+
+  void check_leak_list(const zv::RequestReport& report) {
     std::size_t least_bytes = 0;
     for (const zv::Block& block : report.leaks) least_bytes += block.size;
     expect(report.leaked_bytes >= least_bytes && report.leaks.empty() == (report.leaked_bytes == 0),
            "the request's leaked bytes do not match its leaked blocks");
-    releases_to_watch_ = 0;
-    has_destructors_ = false;
   }
 
  private:

@@ -119,7 +119,8 @@ class ZvSubject final : private HasMachine, public Stepper {
   std::string_view check_engine() override {
     if (const char* const broken = zv::inspect::check_heap()) return broken;
     if (const char* const broken = zv::inspect::check_collector()) return broken;
-    return or_empty(zv_machine.promises.broken(zv_machine.hooks));
+    const ZvPromises& promises = zv_machine.promises;
+    return or_empty(zv_machine.is_tracked ? promises.broken(zv_machine.hooks) : promises.broken());
   }
 
  private:
