@@ -66,6 +66,7 @@ class Places {
   Slot* write_variable(Target& target, Mode mode);
   Slot* write_step(Target& target, Position at, const Step& step);
   Slot* unset_step(Target& target, Position at, const Step& step, bool is_last);
+  void separate_properties(Cell object, Cell missing_name);
   Slot* write_property(Target& target, Cell object, const Step& step);
   bool make_array(Position at);
   void assign_element(Position at, const Step& step, Owned value);

@@ -62,6 +62,11 @@ Owned Places::overloaded_name(Position at, const Step& step) {
   return name && machine_.needs_getter(at.value, *name) ? std::move(name) : Owned{};
 }
 
+// PHP separates a shared property table before it turns to __get. Unsetting what is missing does just that.
+void Places::separate_properties(Cell object, Cell missing_name) {
+  context_.fallible().unset_property(object, missing_name);
+}
+
 Slot* Places::write_property(Target& target, Cell object, const Step& step) {
   const Owned name = name_of(step);
   if (!name) return nullptr;
@@ -69,6 +74,7 @@ Slot* Places::write_property(Target& target, Cell object, const Step& step) {
     return context_.or_error(context_.fallible().write_property(object, *name),
                              "the property is out of reach");
   }
+  separate_properties(object, *name);
   // What is written from here on is lost, as in PHP.
   Owned got = context_.fallible().read_property(object, *name);
   if (!got) return context_.error("the property is out of reach");
@@ -211,7 +217,10 @@ void Places::bind(Target& target, Owned reference) {
   const std::span<const Step> steps = target.place.steps;
   Position at = walk(target, steps.empty() ? 0 : steps.size() - 1, Mode::write);
   if (!steps.empty() && !context_.stopped()) {
-    if (overloaded_name(at, steps.back())) context_.error("a property behind __get cannot be bound");
+    if (const Owned name = overloaded_name(at, steps.back())) {
+      separate_properties(at.value, *name);
+      context_.error("a property behind __get cannot be bound");
+    }
     if (!context_.stopped()) at.slot = write_step(target, at, steps.back());
   }
   if (target.temporary && !context_.stopped()) context_.error("what __get returned cannot be bound");

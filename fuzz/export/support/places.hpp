@@ -130,11 +130,18 @@ inline const zv::Object& object_in(const Value& slot) {
   return slot.deref().as_object();
 }
 
+// Whether a write goes to __get. PHP then separates the property table, as unsetting what is missing does.
+inline bool turns_to_getter(const zv::Object& object, const zv::String& name) {
+  if (!object.calls_getter(name)) return false;
+  if (!std::string_view(name).starts_with('\0')) object.unset(name);
+  return true;
+}
+
 // What is written to the result of __get is lost with `temporary`.
 inline Value& property_slot(Value& slot, const Step& step, Value&& temporary = {}) {
   const zv::Object& object = object_in(slot);
   const zv::String name = zv::to_string(*step);
-  return object.calls_getter(name) ? temporary = object.read(name) : object.slot(name);
+  return turns_to_getter(object, name) ? temporary = object.read(name) : object.slot(name);
 }
 
 inline void append(Value& slot, Value value) {
@@ -178,7 +185,7 @@ inline void append_text(Value& slot, const Value& suffix) {
 inline void append_text_to_property(Value& slot, const Step& step, const Value& suffix) {
   const zv::Object& object = object_in(slot);
   const zv::String name = zv::to_string(*step);
-  if (!object.calls_getter(name)) return append_text(object.slot(name), suffix);
+  if (!turns_to_getter(object, name)) return append_text(object.slot(name), suffix);
   Value text = object.read(name);
   append_text(text, suffix);
   object.write(name, std::move(text));
@@ -187,7 +194,7 @@ inline void append_text_to_property(Value& slot, const Step& step, const Value& 
 // Nothing behind __get can be bound.
 inline Value& bindable_slot(Value& slot, const Step& step) {
   const zv::String name = zv::to_string(*step);
-  error_unless(!object_in(slot).calls_getter(name));
+  error_unless(!turns_to_getter(object_in(slot), name));
   return object_in(slot).slot(name);
 }
 
