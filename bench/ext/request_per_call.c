@@ -13,7 +13,8 @@ static void call_string_keys(void) {
   add_assoc_string(&argument, "key", "value");
   add_next_index_long(&argument, 1);
   ZVAL_STRING(&name, "string_keys");
-  if (call_user_function(NULL, NULL, &name, &result, 1, &argument) != SUCCESS || Z_TYPE(result) != IS_ARRAY) _Exit(2);
+  if (call_user_function(NULL, NULL, &name, &result, 1, &argument) != SUCCESS || Z_TYPE(result) != IS_ARRAY)
+    _Exit(2);
   zval_ptr_dtor(&result);
   zval_ptr_dtor(&name);
   zval_ptr_dtor(&argument);
@@ -38,8 +39,15 @@ static PHP_MINIT_FUNCTION(request_per_call) {
   return SUCCESS;
 }
 
-zend_module_entry request_per_call_module_entry = {
-    STANDARD_MODULE_HEADER, "request_per_call", NULL, PHP_MINIT(request_per_call), NULL, NULL, NULL, NULL, NULL,
-    STANDARD_MODULE_PROPERTIES};
+zend_module_entry request_per_call_module_entry = {STANDARD_MODULE_HEADER,
+                                                   "request_per_call",
+                                                   NULL,
+                                                   PHP_MINIT(request_per_call),
+                                                   NULL,
+                                                   NULL,
+                                                   NULL,
+                                                   NULL,
+                                                   NULL,
+                                                   STANDARD_MODULE_PROPERTIES};
 
 ZEND_GET_MODULE(request_per_call)

@@ -67,6 +67,7 @@ void OperationConditions::began(const Statement& statement) {
 
 // A destructor's script runs in the middle of the frame's statement.
 void OperationConditions::interrupted(const Frame& frame, const Statement& by) {
+  if (by.op == Op::gc_collect_cycles) holdings_.hold("collection-during-statement");
   if (frame.statement->store == Store::concat) holdings_.hold("script-during-concatenation");
   if (frame.value.type > Type::string) holdings_.hold("script-during-property-assignment");
   if (frame.statement->store == Store::assign || frame.statement->op == Op::reference)
@@ -77,7 +78,6 @@ void OperationConditions::interrupted(const Frame& frame, const Statement& by) {
     holdings_.hold("script-during-discarded-splice");
   }
   if (frame.statement->op == Op::gc_collect_cycles) holdings_.hold("script-during-collection");
-  if (by.op == Op::gc_collect_cycles) holdings_.hold("collection-during-statement");
 }
 
 void OperationConditions::setting_property(Cell object, Cell value) {

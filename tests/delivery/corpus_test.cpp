@@ -30,7 +30,7 @@ TEST_F(GrownCorpus, CoverageFollowsTheInputs) {
   EXPECT_LT(missed().size(), before);
   // Packed, with 1 to 9 elements, and shared.
   EXPECT_THAT(read(".zvfuzz/coverage.html"),
-              HasSubstr(R"("name":"array_pop","runs":1,"counts":[1,0,0,0,1,0,0,0,0,1,0,0,0])"));
+              HasSubstr(R"("name":"array_pop","runs":1,"counts":[1,0,0,0,0,1,0,0,0,0,1,0,0,0])"));
 }
 
 TEST_F(GrownCorpus, ABrowserDrawsTheReport) {

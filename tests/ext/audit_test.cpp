@@ -93,6 +93,8 @@ TEST_F(Audit, FindsEachKindOfMistake) {
 
 TEST_F(Audit, FindsEachKindOfMistakeInTheNewestPhp) {
   if (!std::filesystem::exists(ZVFUZZ_BINARY_DIR "/php-8.5.9")) GTEST_SKIP() << "PHP 8.5.9 is not installed";
+  if (std::string_view(ZVFUZZ_BINARY_DIR).find(' ') != std::string_view::npos)
+    GTEST_SKIP() << "phpize refuses a PHP whose path has a space";
   expect_to_find(main_mistakes, R"(--php "$BUILD/php-8.5.9/bin/php-config")");
   expect_within_ten_seconds();
 }

@@ -31,8 +31,9 @@ fuzz_until() {
 
 # run_phpt LIBRARY TEST...: with PHP's own runner. Its status is 1 if a test fails.
 run_phpt() {
-  local runner
-  runner=$(php-config --extension-dir)/build/run-tests.php
+  # It writes beside itself.
+  local runner=$TEST_HOME/run-tests.php
+  cp "$(php-config --extension-dir)/build/run-tests.php" "$runner"
   NO_INTERACTION=1 REPORT_EXIT_STATUS=1 TEST_PHP_EXECUTABLE=$(php-config --php-binary) \
     php -n "$runner" -n -q --no-color -d "extension=$1" "${@:2}"
 }

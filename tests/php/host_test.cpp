@@ -36,10 +36,10 @@ class PhpHost : public PhpTest {
     return report_for("\"$SOURCE\"/fuzz/known/differences/" + difference + ".php", "mismatch-" + difference);
   }
 
-  // With the run-tests.php that comes with PHP's headers.
+  // With a copy of the run-tests.php that comes with PHP's headers, as it writes beside itself.
   Ran run_phpt() {
-    return sh(R"sh(tests=$(find "$(php-config --extension-dir)/build" -name run-tests.php)
-                   NO_INTERACTION=1 php -n "$tests" -n -p "$(command -v "$PHP")" --no-color test.phpt)sh");
+    return sh(R"sh(cp "$(php-config --extension-dir)/build/run-tests.php" .
+                   NO_INTERACTION=1 php -n run-tests.php -n -p "$(command -v "$PHP")" --no-color test.phpt)sh");
   }
 
   // The launcher of a copy of the host starts with that line.

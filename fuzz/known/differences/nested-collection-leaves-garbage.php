@@ -7,5 +7,5 @@
 $a = new Record;
 $a->id = &$b[0];
 $a->tags = new Node;
-zv_on_destruct($a->tags, '$a = 0; gc_collect_cycles();');
+zv_on_destruct($a->tags, 'gc_collect_cycles(); $a = 0; gc_collect_cycles();');
 $a->tags = $a;
