@@ -18,8 +18,9 @@ inline Type type_of(zv::BlockKind kind) {
 class ZvHooks final : public zv::HeapHooks {
  public:
   bool permit(std::size_t /*size*/, zv::BlockKind /*kind*/) noexcept override {
-    if (countdown == 1 && keeps_failing) return permitted_ = false;
-    return permitted_ = countdown == 0 || --countdown != 0;
+    permitted_ = countdown != 1;
+    if (permitted_ ? countdown != 0 : !keeps_failing) --countdown;
+    return permitted_;
   }
 
   void allocated(const zv::Block& block) noexcept override {

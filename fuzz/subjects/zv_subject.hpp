@@ -11,6 +11,7 @@ namespace zvfuzz {
 // fail the nth allocation, and ASan rules it out.
 enum class ZvHeap : std::uint8_t { tracked, untracked };
 
+// Only one may exist at a time, as the fixtures keep their classes in globals.
 std::unique_ptr<Subject> make_zv_subject(ZvHeap heap = ZvHeap::tracked);
 
 }  // namespace zvfuzz

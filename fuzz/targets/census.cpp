@@ -19,10 +19,11 @@ constexpr unsigned hang_seconds = 20;
 
 class Counter final : public RunListener {
  public:
-  // False on a finding.
-  bool run(const Program& program) {
+  explicit Counter(ZvHeap heap) : subject_(make_zv_subject(heap)) {}
+
+  std::optional<Finding> run(const Program& program) {
     statements_ = program.statements;
-    return !runner_.run(statements_, this).finding && !release_runner_.run(statements_, nullptr).finding;
+    return runner_.run(statements_, this).finding;
   }
 
   Census census{};
@@ -40,12 +41,25 @@ class Counter final : public RunListener {
     }
   }
 
-  std::unique_ptr<Subject> subject_ = make_zv_subject();
+  std::unique_ptr<Subject> subject_;
   Runner runner_{*subject_};
-  std::unique_ptr<Subject> release_subject_ = make_zv_subject(ZvHeap::untracked);
-  Runner release_runner_{*release_subject_};
   std::span<const Statement> statements_;
 };
+
+Census replay_all(const char* list_file, ZvHeap heap) {
+  Counter counter(heap);
+  std::ifstream list(list_file);
+  for (std::string path; std::getline(list, path, '\0');) {
+    // A run or a prune may be at work on the same corpus.
+    if (!std::filesystem::exists(path)) continue;
+    ::alarm(hang_seconds);
+    if (const auto finding = counter.run(load_program(path).program)) {
+      fmt::print(stderr, "{}: {}\n", path, finding->message);
+      ::_exit(1);
+    }
+  }
+  return counter.census;
+}
 
 }  // namespace
 }  // namespace zvfuzz
@@ -53,16 +67,11 @@ class Counter final : public RunListener {
 int main(int argc, char** argv) try {
   using namespace zvfuzz;
   if (argc != 3) throw std::runtime_error("zvfuzz-census is run by `zvfuzz cov`");
-  Counter counter;
-  std::ifstream list(argv[1]);
-  for (std::string path; std::getline(list, path, '\0');) {
-    // A run or a prune may be at work on the same corpus.
-    if (!std::filesystem::exists(path)) continue;
-    ::alarm(hang_seconds);
-    if (!counter.run(load_program(path).program)) ::_exit(1);
-  }
+  // This pass is only for the coverage of the allocator's inline paths.
+  replay_all(argv[1], ZvHeap::untracked);
+  const Census census = replay_all(argv[1], ZvHeap::tracked);
   std::ofstream output(argv[2], std::ios::binary);
-  output.write(reinterpret_cast<const char*>(&counter.census), sizeof counter.census);
+  output.write(reinterpret_cast<const char*>(&census), sizeof census);
   return output.flush() ? 0 : 2;
 } catch (const std::exception& error) {
   fmt::print(stderr, "{}\n", error.what());

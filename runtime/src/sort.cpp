@@ -119,8 +119,8 @@ std::uint64_t leading_bytes(std::string_view word) noexcept {
   const std::size_t size = std::min<std::size_t>(word.size(), 8);
   std::uint64_t bytes = 0;
   if (size >= 4) {
-    const std::uint64_t last = detail::load<std::uint32_t>(word.data() + size - 4);
-    bytes = detail::load<std::uint32_t>(word.data()) | last << (size - 4) * 8;
+    const std::uint64_t last = detail::load<std::uint32_t>(&word[size - 4]);
+    bytes = detail::load<std::uint32_t>(&word.front()) | last << (size - 4) * 8;
   } else {
     for (std::size_t at = 0; at < size; ++at)
       bytes |= std::uint64_t{static_cast<std::uint8_t>(word[at])} << at * 8;

@@ -39,7 +39,8 @@ class PhpHost : public PhpTest {
   // With a copy of the run-tests.php that comes with PHP's headers, as it writes beside itself.
   Ran run_phpt() {
     return sh(R"sh(cp "$(php-config --extension-dir)/build/run-tests.php" .
-                   NO_INTERACTION=1 php -n run-tests.php -n -p "$(command -v "$PHP")" --no-color test.phpt)sh");
+                   ln -sf "$(command -v "$PHP")" php  # it cannot quote a path
+                   NO_INTERACTION=1 php -n run-tests.php -n -p ./php --no-color test.phpt)sh");
   }
 
   // The launcher of a copy of the host starts with that line.
