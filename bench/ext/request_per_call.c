@@ -22,6 +22,8 @@ static void call_string_keys(void) {
 
 // Takes over where PHP would compile its script, and prints the calls in a second of CPU time.
 static zend_op_array* measure(zend_file_handle* script, int type) {
+  (void)script;
+  (void)type;
   const clock_t start = clock();
   long calls = 0;
   for (; calls % 256 != 0 || clock() - start < 3 * CLOCKS_PER_SEC; calls++) {

@@ -6,9 +6,16 @@
 #include <sys/socket.h>
 #include <sys/un.h>
 
+// The test gives these.
+#ifndef PORT
+#define PORT 0
+#define HERE "unset"
+#define OUTSIDE "unset"
+#endif
+
 static void knock(int family, const void* address, socklen_t size) {
   const int connection = socket(family, SOCK_STREAM | SOCK_NONBLOCK, 0);
-  connect(connection, address, size);
+  connect(connection, address, size);  // NOLINT(bugprone-unused-return-value): the listener tells
   close(connection);
 }
 

@@ -1,4 +1,6 @@
 // The libFuzzer binaries, the seeds and the fault catalogue, as they are built and used.
+#include <fmt/format.h>
+
 #include <cstdlib>
 #include <filesystem>
 #include <string>
@@ -117,8 +119,9 @@ TEST_F(Targets, FindFaultsFromAnEmptyCorpus) {
         {"key-leak-on-failure", "oom"},
         {"stale-cached-hash", "string"}}) {
     const std::string input = fault + ".input";
-    EXPECT_FALSE(succeeds("ZVFUZZ_TARGET=" + target + " \"$BUILD\"/faults/" + fault +
-                          "/zvfuzz-target -seed=1 -runs=20000 -exact_artifact_path=" + input));
+    EXPECT_FALSE(succeeds(fmt::format(
+        R"(ZVFUZZ_TARGET={} "$BUILD"/faults/{}/zvfuzz-target -seed=1 -runs=20000 -exact_artifact_path={})",
+        target, fault, input)));
     EXPECT_THAT(log(), HasSubstr("DEDUP_TOKEN: ")) << fault;
     EXPECT_TRUE(succeeds("zvfuzz-all " + input));
   }
