@@ -6,7 +6,11 @@ namespace {
 
 class GrownCorpus : public InstalledTest {
  protected:
-  void grow() { expect(0, "zvfuzz run iterate --time 3 --jobs 1"); }
+  // The same corpus each time.
+  void grow() {
+    expect(0, R"(mkdir -p .zvfuzz/corpus/iterate
+                 zvfuzz-iterate -seed=1 -runs=3000 -reload=0 .zvfuzz/corpus/iterate)");
+  }
   std::size_t inputs() { return std::stoul(expect(0, "ls .zvfuzz/corpus/iterate | wc -l").out); }
   std::string missed() {
     expect(0, "zvfuzz cov iterate");
