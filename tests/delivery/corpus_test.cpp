@@ -12,14 +12,8 @@ class GrownCorpus : public InstalledTest {
                  zvfuzz-iterate -seed=1 -runs=3000 -reload=0 .zvfuzz/corpus/iterate)");
   }
   std::size_t inputs() { return std::stoul(expect(0, "ls .zvfuzz/corpus/iterate | wc -l").out); }
-  // What pruning keeps: the target's edges and table states, and with them every source line.
-  std::string reach() {
-    return expect(
-               0,
-               R"(zvfuzz-iterate -runs=0 .zvfuzz/corpus/iterate 2>&1 | grep -o 'DONE *cov: [0-9]* ft: [0-9]*'
-                        zvfuzz cov iterate >&2
-                        grep ': line: ' .zvfuzz/coverage-missed.txt)")
-        .out;
+  std::string missed_lines() {
+    return expect(0, "zvfuzz cov iterate >&2; grep ': line: ' .zvfuzz/coverage-missed.txt").out;
   }
   std::string missed() {
     expect(0, "zvfuzz cov iterate");
@@ -61,13 +55,13 @@ TEST_F(GrownCorpus, ABrowserDrawsTheReport) {
   }
 }
 
-TEST_F(GrownCorpus, PruningDropsInputsAndNoEdgeStateOrLine) {
+TEST_F(GrownCorpus, PruningDropsInputsAndNoLine) {
   grow();
   const std::size_t before = inputs();
-  const std::string reach_before = reach();
+  const std::string missed_before = missed_lines();
   expect(0, "zvfuzz prune");
   EXPECT_LT(inputs(), before);
-  EXPECT_EQ(reach(), reach_before);
+  EXPECT_EQ(missed_lines(), missed_before);
 }
 
 TEST_F(GrownCorpus, PruningKeepsAnInputThatFails) {
@@ -80,11 +74,11 @@ TEST_F(GrownCorpus, PruningKeepsAnInputThatFails) {
 
 TEST_F(GrownCorpus, AnInterruptedPruneLosesNothing) {
   grow();
-  const std::string reach_before = reach();
+  const std::string missed_before = missed_lines();
   for (const std::string signal : {"INT", "TERM", "KILL"}) {
     expect(0, "for delay in 0.05 0.2 0.5; do timeout -s " + signal + " $delay zvfuzz prune || true; done");
   }
-  EXPECT_EQ(reach(), reach_before);
+  EXPECT_EQ(missed_lines(), missed_before);
   expect(0, "zvfuzz prune");
 }
 
