@@ -6,10 +6,10 @@ string(REGEX REPLACE ".*llvm-symbolizer" "" llvm_suffix "${ZVFUZZ_SYMBOLIZER}")
 
 add_executable(zvfuzz
   console.cpp
-  corpus.cpp
   coverage/cov.cpp
   coverage/html.cpp
   coverage/lcov.cpp
+  coverage/meter.cpp
   engine.cpp
   ext_build.cpp
   ext_findings.cpp
@@ -23,6 +23,7 @@ add_executable(zvfuzz
   php.cpp
   php_host.cpp
   process.cpp
+  prune.cpp
   replay.cpp
   report.cpp
   reports/junit.cpp
@@ -34,6 +35,7 @@ add_executable(zvfuzz
   results_json.cpp
   run.cpp
   sandbox.cpp
+  targets.cpp
   ../php/calls/call_table.cpp
 )
 # The command only waits for other processes, and optimising it would double its build time.

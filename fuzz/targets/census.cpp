@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <fstream>
+#include <future>
 
 #include "fuzz/harness/runner.hpp"
 #include "fuzz/program/load.hpp"
@@ -19,21 +20,14 @@ constexpr unsigned hang_seconds = 20;
 
 class Counter final : public RunListener {
  public:
-  explicit Counter(ZvHeap heap) : subject_(make_zv_subject(heap)) {}
-
-  std::optional<Finding> run(const Program& program) {
-    statements_ = program.statements;
-    return runner_.run(statements_, this).finding;
-  }
-
-  Census census{};
+  Counter(std::span<const Statement> statements, Census& census) : statements_(statements), census_(census) {}
 
  private:
   void after_statement(std::size_t index, const Observation& expected, const Observation& actual) override {
     if (expected.outcome == Outcome::skipped) return;
     const Statement& statement = statements_[index];
     const bool assigns = statement.op == Op::value && statement.store != Store::discard;
-    CensusRow& row = census[assigns ? assignment_row : static_cast<std::size_t>(statement.op)];
+    CensusRow& row = census_[assigns ? assignment_row : static_cast<std::size_t>(statement.op)];
     ++row.runs;
     if (actual.table.form == 0) return;
     for (std::size_t column = 0; column < census_columns.size(); ++column) {
@@ -41,24 +35,35 @@ class Counter final : public RunListener {
     }
   }
 
-  std::unique_ptr<Subject> subject_;
-  Runner runner_{*subject_};
   std::span<const Statement> statements_;
+  Census& census_;
 };
 
-Census replay_all(const char* list_file, ZvHeap heap) {
-  Counter counter(heap);
+// The untracked heap is the one that takes the allocator's inline paths.
+std::optional<Finding> replay(const Program& program, Census& census) {
+  Counter counter(program.statements, census);
+  if (auto finding = Runner(*make_zv_subject(ZvHeap::tracked)).run(program.statements, &counter).finding)
+    return finding;
+  return Runner(*make_zv_subject(ZvHeap::untracked)).run(program.statements).finding;
+}
+
+Census replay_all(const char* list_file) {
+  Census census{};
   std::ifstream list(list_file);
   for (std::string path; std::getline(list, path, '\0');) {
     // A run or a prune may be at work on the same corpus.
     if (!std::filesystem::exists(path)) continue;
     ::alarm(hang_seconds);
-    if (const auto finding = counter.run(load_program(path).program)) {
+    // A thread keeps memory from one request to the next. On a new one, an input reaches the same lines
+    // whatever ran before it.
+    const auto finding =
+        std::async(std::launch::async, replay, load_program(path).program, std::ref(census)).get();
+    if (finding) {
       fmt::print(stderr, "{}: {}\n", path, finding->message);
       ::_exit(1);
     }
   }
-  return counter.census;
+  return census;
 }
 
 }  // namespace
@@ -66,10 +71,8 @@ Census replay_all(const char* list_file, ZvHeap heap) {
 
 int main(int argc, char** argv) try {
   using namespace zvfuzz;
-  if (argc != 3) throw std::runtime_error("zvfuzz-census is run by `zvfuzz cov`");
-  // This pass is only for the coverage of the allocator's inline paths.
-  replay_all(argv[1], ZvHeap::untracked);
-  const Census census = replay_all(argv[1], ZvHeap::tracked);
+  if (argc != 3) throw std::runtime_error("zvfuzz-census is run by `zvfuzz cov` and `zvfuzz prune`");
+  const Census census = replay_all(argv[1]);
   std::ofstream output(argv[2], std::ios::binary);
   output.write(reinterpret_cast<const char*>(&census), sizeof census);
   return output.flush() ? 0 : 2;

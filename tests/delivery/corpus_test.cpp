@@ -12,9 +12,6 @@ class GrownCorpus : public InstalledTest {
                  zvfuzz-iterate -seed=1 -runs=3000 -reload=0 .zvfuzz/corpus/iterate)");
   }
   std::size_t inputs() { return std::stoul(expect(0, "ls .zvfuzz/corpus/iterate | wc -l").out); }
-  std::string missed_lines() {
-    return expect(0, "zvfuzz cov iterate >&2; grep ': line: ' .zvfuzz/coverage-missed.txt").out;
-  }
   std::string missed() {
     expect(0, "zvfuzz cov iterate");
     return read(".zvfuzz/coverage-missed.txt");
@@ -55,13 +52,13 @@ TEST_F(GrownCorpus, ABrowserDrawsTheReport) {
   }
 }
 
-TEST_F(GrownCorpus, PruningDropsInputsAndNoLine) {
+TEST_F(GrownCorpus, PruningDropsInputsAndNoLineOrBranch) {
   grow();
   const std::size_t before = inputs();
-  const std::string missed_before = missed_lines();
+  const std::string missed_before = missed();
   expect(0, "zvfuzz prune");
   EXPECT_LT(inputs(), before);
-  EXPECT_EQ(missed_lines(), missed_before);
+  EXPECT_EQ(missed(), missed_before);
 }
 
 TEST_F(GrownCorpus, PruningKeepsAnInputThatFails) {
@@ -74,11 +71,11 @@ TEST_F(GrownCorpus, PruningKeepsAnInputThatFails) {
 
 TEST_F(GrownCorpus, AnInterruptedPruneLosesNothing) {
   grow();
-  const std::string missed_before = missed_lines();
+  const std::string missed_before = missed();
   for (const std::string signal : {"INT", "TERM", "KILL"}) {
     expect(0, "for delay in 0.05 0.2 0.5; do timeout -s " + signal + " $delay zvfuzz prune || true; done");
   }
-  EXPECT_EQ(missed_lines(), missed_before);
+  EXPECT_EQ(missed(), missed_before);
   expect(0, "zvfuzz prune");
 }
 

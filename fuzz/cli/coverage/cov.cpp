@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include "fuzz/cli/console.hpp"
-#include "fuzz/cli/coverage/coverage.hpp"
+#include "fuzz/cli/coverage/meter.hpp"
 #include "fuzz/cli/engine.hpp"
 
 namespace zvfuzz {
@@ -56,79 +56,32 @@ std::vector<Batch> history_of(const fs::path& work, const std::vector<std::strin
   return batches;
 }
 
-std::string run_llvm(std::string_view tool, std::vector<std::string> arguments) {
-  const Completed done = run_to_end({llvm_tool(tool), std::move(arguments)});
-  if (done.status != 0)
-    throw std::runtime_error(fmt::format("{} failed:\n{}", tool, last_lines(done.output)));
-  return done.output;
+void add_up(const Census& part, Census& total) {
+  for (std::size_t row = 0; row < part.size(); ++row) {
+    total[row].runs += part[row].runs;
+    std::ranges::transform(total[row].by_column, part[row].by_column, total[row].by_column.begin(),
+                           std::plus());
+  }
 }
-
-class Survey {
- public:
-  Survey(const fs::path& work, std::vector<std::string> targets)
-      : work_(work), scratch_(work), report_{std::move(targets)} {}
-
-  void add(const Batch& batch) {
-    replay(batch);
-    const fs::path merged = file("merged");
-    run_llvm("llvm-profdata", {"merge", "-o", merged, file("profile")});
-    report_.source = read_lcov(run_llvm(
-        "llvm-cov", {"export", "-format=lcov", "-skip-functions", "-instr-profile", merged, census_}));
-    inputs_ += batch.inputs.size();
-    report_.history.push_back({batch.seconds, inputs_, report_.source.tally});
-  }
-
-  [[nodiscard]] const CoverageReport& report() const { return report_; }
-
- private:
-  [[nodiscard]] fs::path file(const char* name) const { return fs::absolute(scratch_.path() / name); }
-
-  void replay(const Batch& batch) {
-    std::string list;
-    for (const fs::path& input : batch.inputs) list += fs::absolute(input).string() + '\0';
-    write_file(file("list"), list);
-    // With %m, each process adds to the same profile. The folder is entered as its name may hold a % too.
-    const Completed done = run_to_end({"env",
-                                       {"--chdir", scratch_.path(), "LLVM_PROFILE_FILE=profile/%m", census_,
-                                        file("list"), file("census")}});
-    if (done.status != 0) {
-      throw std::runtime_error(
-          fmt::format("an input fails, so its coverage cannot be measured; `{}` explains it\n{}",
-                      own_command("run --work " + shell_word(work_.string())), done.output));
-    }
-    Census census;
-    read_file(file("census")).copy(reinterpret_cast<char*>(&census), sizeof census);
-    for (std::size_t row = 0; row < census.size(); ++row) {
-      CensusRow& total = report_.census[row];
-      total.runs += census[row].runs;
-      std::ranges::transform(total.by_column, census[row].by_column, total.by_column.begin(), std::plus());
-    }
-  }
-
-  const fs::path census_ = build_folder() / "lib" / "zvfuzz" / "zvfuzz-census";
-  fs::path work_;
-  Scratch scratch_;
-  CoverageReport report_;
-  std::size_t inputs_ = 0;
-};
 
 }  // namespace
 
 Status report_coverage(const CorpusOptions& options) {
   const fs::path work = options.work;
-  const std::vector<std::string> targets = Engine().targets(options.targets);
-  const std::vector<Batch> batches = history_of(work, targets);
-  // The annotations must be those of today's source.
-  build("zvfuzz-census");
-  Survey survey(work, targets);
-  for (const Batch& batch : batches) {
-    show_progress(
-        fmt::format("measuring: step {} of {}", survey.report().history.size() + 1, batches.size()));
-    survey.add(batch);
+  CoverageReport report{Engine().targets(options.targets)};
+  const std::vector<Batch> batches = history_of(work, report.targets);
+  Meter meter(work);
+  for (std::size_t inputs = 0; const Batch& batch : batches) {
+    show_progress(fmt::format("measuring: step {} of {}", report.history.size() + 1, batches.size()));
+    report.source = meter.measure(batch.inputs);
+    meter.accept();
+    add_up(meter.census(), report.census);
+    inputs += batch.inputs.size();
+    report.history.push_back({batch.seconds, inputs, report.source.tally});
   }
-  replace_file(work / "coverage.html", to_html(survey.report()));
-  replace_file(work / "coverage-missed.txt", to_missed_list(survey.report().source));
-  put(to_table(survey.report().source));
+  replace_file(work / "coverage.html", to_html(report));
+  replace_file(work / "coverage-missed.txt", to_missed_list(report.source));
+  put(to_table(report.source));
   put(printable(fmt::format("\n  report  {}\n  missed  {}\n", (work / "coverage.html").string(),
                             (work / "coverage-missed.txt").string())));
   return Status::clean;
