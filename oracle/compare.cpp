@@ -30,11 +30,13 @@ int compare_strings(std::string_view left, std::string_view right) {
   const Numeric a = parse_numeric(left);
   const Numeric b = a.is_whole ? parse_numeric(right) : Numeric{};
   if (!b.is_whole) return order(left, right);
-  // Two numbers too large to tell apart as floats compare as text.
-  if (a.as_real == b.as_real && ((a.overflowed && b.overflowed) || std::isinf(a.as_real)))
+  // Two numbers too large to tell apart as floats compare as text. An exponent can make either a signed zero.
+  const auto sign = [](const Numeric& number) { return std::signbit(number.as_real) ? -1 : 1; };
+  if (a.as_real == b.as_real && sign(a) == sign(b) &&
+      ((a.overflowed && b.overflowed) || std::isinf(a.as_real)))
     return order(left, right);
-  if (a.overflowed && b.number.is(Type::integer)) return order(a.as_real, 0.0);
-  if (b.overflowed && a.number.is(Type::integer)) return order(0.0, b.as_real);
+  if (a.overflowed && b.number.is(Type::integer)) return sign(a);
+  if (b.overflowed && a.number.is(Type::integer)) return -sign(b);
   return compare_numbers(a.number, b.number);
 }
 

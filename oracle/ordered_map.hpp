@@ -33,14 +33,16 @@ class OrderedMap {
   [[nodiscard]] Age end_position() const { return next_age_; }
 
   Mapped* find(const Key& key) {
+    // Lists grow by rising keys, which spares them the search.
+    if (empty() || by_key_.rbegin()->first < key) return nullptr;
     const auto found = by_key_.find(key);
     return found == by_key_.end() ? nullptr : &found->second->second.value;
   }
 
   // A new key goes last, with `initial`.
   Mapped& find_or_insert(const Key& key, Mapped initial) {
-    const auto [found, is_new] = by_key_.try_emplace(key);
-    if (is_new)
+    const auto found = by_key_.try_emplace(by_key_.end(), key);
+    if (by_key_.size() > by_age_.size())
       found->second = by_age_.emplace_hint(by_age_.end(), next_age_++, Entry{key, std::move(initial)});
     return found->second->second.value;
   }

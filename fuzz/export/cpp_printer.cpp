@@ -202,8 +202,9 @@ std::string CppPrinter::statement(const Statement& statement, std::string_view c
 
   std::span<const Step> walked = statement.target.steps;
   if (!walked.empty() && statement.store == Store::assign) walked = walked.first(walked.size() - 1);
+  const bool keeps_value = retries_ || holds_bound_reference(statement);
   return code +
-         guarded(store(statement, early ? "name" : "", retries_ ? "value" : "std::move(value)"),
+         guarded(store(statement, early ? "name" : "", keeps_value ? "value" : "std::move(value)"),
                  !appends(walked)) +
          ";\n";
 }

@@ -284,26 +284,29 @@ function zv_compact(&$array)
     zv_separate($array);
 }
 
-function zv_each_key(?array &$array, $count, $first, $stride)
+// Readies the array of a bulk operation, and returns the number in its first key.
+function zv_start_bulk(?array &$array, $first)
 {
     zv_make_array($array);
     $number = is_string($first) ? 0 : zv_as_int($first);
     zv_separate($array);
-    for ($i = 0; $i < $count && is_array($array) && is_int($number); $i++, $number += $stride) {
-        yield $i => is_string($first) ? $first . $number : $number;
-    }
+    return $number;
 }
 
 function zv_fill(&$array, $count, $first, $stride, $value = null)
 {
-    foreach (zv_each_key($array, $count, $first, $stride) as $i => $key) {
-        $array[$key] = func_num_args() > 4 ? $value : $i;
+    $number = zv_start_bulk($array, $first);
+    for ($i = 0; $i < $count && is_array($array) && is_int($number); $i++, $number += $stride) {
+        $array[is_string($first) ? $first . $number : $number] = func_num_args() > 4 ? $value : $i;
     }
 }
 
 function zv_drain(&$array, $count, $first, $stride)
 {
-    foreach (zv_each_key($array, $count, $first, $stride) as $key) unset($array[$key]);
+    $number = zv_start_bulk($array, $first);
+    for (; $count-- > 0 && is_array($array) && is_int($number); $number += $stride) {
+        unset($array[is_string($first) ? $first . $number : $number]);
+    }
 }
 
 function zv_iterate(array $array)

@@ -60,8 +60,10 @@ std::optional<Finding> audit_unreachable(const Snapshot& heap, std::string_view 
   // A container explains the strings and storage that are lost with it.
   const auto container =
       std::find_if(lost, heap.blocks().end(), [](const auto& block) { return block.entry_count > 0; });
-  return about(heap, container != heap.blocks().end() ? *container : *lost, Kind::leak,
-               "is still live " + std::string(when));
+  Finding finding = about(heap, container != heap.blocks().end() ? *container : *lost, Kind::leak,
+                          "is still live " + std::string(when));
+  finding.is_garbage = true;
+  return finding;
 }
 
 }  // namespace zvfuzz

@@ -53,6 +53,8 @@ struct Finding {
   std::string function{};
   std::vector<Site> sites{};
   std::size_t leaks = 0;  // how many, not counting what each one holds
+  // For a leak: the counts are right, and it is a cycle that nothing reaches.
+  bool is_garbage = false;
 };
 
 // Kind, the guilty statement's family and topic, such as `refcount-assign-string`. An extension's function

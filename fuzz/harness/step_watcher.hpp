@@ -11,7 +11,7 @@ namespace zvfuzz {
 
 class StepWatcher {
  public:
-  virtual void began(const Statement& statement) = 0;
+  virtual void began(const Statement& statement, bool in_script) = 0;
   virtual void made_array_literal(Cell array) = 0;
   // Around an operation that takes arguments. A write place arrives as a reference.
   virtual void operating(std::span<const Cell> arguments) = 0;

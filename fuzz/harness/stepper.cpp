@@ -41,7 +41,7 @@ void Stepper::execute(const Statement& statement, Observation& seen) {
 
 void Stepper::run(const Statement& statement, StepContext::Frame& frame) {
   StepContext::Frame* const outer = std::exchange(context_.frame, &frame);
-  if (context_.watcher != nullptr) context_.watcher->began(statement);
+  if (context_.watcher != nullptr) context_.watcher->began(statement, frame.number != 0);
   places_.forget_variable();
   try {
     step(statement);
@@ -58,7 +58,10 @@ void Stepper::step(const Statement& statement) {
   Places::Target target = places_.prepare(statement.target);
   Owned result = context_.stopped() ? Owned{} : operate(statement);
   if (context_.stopped() || !result) return;
-  if (statement.op == Op::reference) return places_.bind(target, std::move(result));
+  if (statement.op == Op::reference) {
+    const Owned held = holds_bound_reference(statement) ? share(machine_, *result) : Owned{};
+    return places_.bind(target, std::move(result));
+  }
   if (context_.frame->number == 0) context_.seen->result = summarise(*result);
   if (statement.store == Store::assign)
     places_.assign(target, std::move(result));

@@ -25,7 +25,7 @@ bool has_loop_at_start(Array& array) {
 // Whether these are the properties of an object that one of them holds.
 bool holds_its_owner(Array& array) {
   return std::any_of(array.table.begin(), array.table.end(), [&](const auto& element) {
-    const oracle::Value& value = element.second.value;
+    const oracle::Value& value = element.second.value.referent();
     if (!value.is(oracle::Type::object)) return false;
     return value.object().dynamic.is(oracle::Type::array) && &value.object().dynamic.array() == &array;
   });
@@ -97,6 +97,16 @@ void ArrayConditions::separated(Array& source, Array& copy) {
 void ArrayConditions::next_input() {
   shared_owners_.clear();
   dropped_.clear();
+}
+
+void ArrayConditions::starts_collection() {
+  if (!holdings_.matters("shared-properties-traced")) return;
+  for (const oracle::Object* const owner : shared_owners_) {
+    if (!owner->dynamic.is(oracle::Type::array)) continue;
+    Array& properties = owner->dynamic.array();
+    const bool is_shared = properties.holders > 1 || has(properties, history::copied_early);
+    if (is_shared && holds_reference(properties)) holdings_.hold("shared-properties-traced", &properties);
+  }
 }
 
 void ArrayConditions::collecting(const oracle::Counted& container) {

@@ -16,6 +16,7 @@ class ArrayConditions final : public oracle::Witness {
   void collecting(const oracle::Counted& container) override;
 
   void next_input();
+  void starts_collection();
   // It was popped or shifted, and then not stored.
   void dropped(const oracle::Counted& container) { dropped_.push_back(&container); }
   // Zend has let another value hold the object's table of properties.

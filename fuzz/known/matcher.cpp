@@ -111,8 +111,24 @@ std::string_view Matcher::fatal() const { return first_suspect(&Difference::is_f
 bool Matcher::may_show() const { return !suspects_.empty() || references_may_differ_; }
 
 std::string_view Matcher::explain(const Finding& finding) const {
-  if (finding.kind == Kind::leak) return first_suspect(&Difference::shows_as_leak);
-  return finding.kind == Kind::mismatch ? explain_mismatch(finding) : fatal();
+  if (finding.kind == Kind::mismatch) return explain_mismatch(finding);
+  if (finding.kind != Kind::leak) return fatal();
+  const std::string_view name = first_suspect(&Difference::shows_as_leak);
+  return name.empty() && finding.is_garbage ? explain_lifetimes() : name;
+}
+
+// What lives on, or dies, is nowhere in the values. So any write that differs can show there alone.
+std::string_view Matcher::explain_lifetimes() const {
+  for (const Suspect& each : suspects_) {
+    if (each.is_old && each.difference->shows_in_references) return each.difference->name;
+  }
+  return carried_by_script();
+}
+
+// A destructor's script can carry a difference anywhere within the statement.
+std::string_view Matcher::carried_by_script() const {
+  const bool carries = !suspects_.empty() && oracle_->script_runs() != scripts_before_;
+  return carries ? suspects_.front().difference->name : std::string_view{};
 }
 
 bool Matcher::reaches(const Suspect& suspect, const Finding& mismatch) {
@@ -139,10 +155,9 @@ std::string_view Matcher::explain_mismatch(const Finding& mismatch) const {
       if (each.is_old == is_old && reaches(each, mismatch)) return each.difference->name;
     }
   }
-  // A destructor's script can carry a difference anywhere within the statement.
-  if (!suspects_.empty() && oracle_->script_runs() != scripts_before_)
-    return suspects_.front().difference->name;
-  return explain_references(mismatch);
+  const bool is_about_lifetimes = mismatch.topic == "destructors" || mismatch.topic == "resource";
+  const std::string_view name = is_about_lifetimes ? explain_lifetimes() : carried_by_script();
+  return name.empty() ? explain_references(mismatch) : name;
 }
 
 // Dropping a holder elsewhere can show that an array's reference has one holder fewer in PHP. A write that

@@ -50,6 +50,8 @@ class Matcher final : public KnownDifferences, private Holdings {
   void suspect(Suspect added);
   [[nodiscard]] static bool reaches(const Suspect& suspect, const Finding& mismatch);
   [[nodiscard]] std::string_view explain_mismatch(const Finding& mismatch) const;
+  [[nodiscard]] std::string_view explain_lifetimes() const;
+  [[nodiscard]] std::string_view carried_by_script() const;
   [[nodiscard]] std::string_view explain_references(const Finding& mismatch) const;
 
   std::array<std::vector<Entry>, condition_names.size()> by_condition_;

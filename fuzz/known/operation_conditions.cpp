@@ -59,10 +59,11 @@ bool names_in_property(const Statement& statement) {
 
 }  // namespace
 
-void OperationConditions::began(const Statement& statement) {
+void OperationConditions::began(const Statement& statement, bool in_script) {
   if (!running_.empty()) interrupted(running_.back(), statement);
-  running_.push_back({&statement, oracle_->scheduled_destructors()});
+  running_.push_back({&statement, in_script, oracle_->scheduled_destructors()});
   arrays_.names_in_property = names_in_property(statement);
+  if (statement.op == Op::gc_collect_cycles) arrays_.starts_collection();
 }
 
 // A destructor's script runs in the middle of the frame's statement.
@@ -74,7 +75,7 @@ void OperationConditions::interrupted(const Frame& frame, const Statement& by) {
     holdings_.hold("script-during-assignment");
   // The subject uses the result of any splice outside a script.
   if (frame.statement->op == Op::array_splice && frame.statement->store == Store::discard &&
-      running_.size() > 1) {
+      frame.in_script) {
     holdings_.hold("script-during-discarded-splice");
   }
   if (frame.statement->op == Op::gc_collect_cycles) holdings_.hold("script-during-collection");
@@ -87,7 +88,7 @@ void OperationConditions::setting_property(Cell object, Cell value) {
 
 void OperationConditions::using_offset(Cell key) {
   running_.back().drops_result = true;
-  if (is_minimum_with_tail(key)) holdings_.hold("minimum-integer-with-tail-used");
+  check_read_as_number(key, holdings_);
   if (is_spaced_number(key)) holdings_.hold("spaced-number-used");
 }
 
@@ -163,6 +164,9 @@ void OperationConditions::derived(Op op, std::span<const Cell> arguments, Array&
   if (op == Op::to_array && arguments[0].is(Type::object) && has(result, history::cast_while_empty)) {
     holdings_.hold("emptied-array-cast-to-object-and-back", &result);
   }
+  if (op == Op::array_merge && !arguments.empty() && array_in(arguments[0])->table.empty() &&
+      result.next_key == Array::no_next_key)
+    holdings_.hold("merged-onto-empty-array", &result);
   for (const Cell argument : arguments) {
     if (!argument.is(Type::array) || !has_same_keys(*array_in(argument), result)) continue;
     if (op == Op::array_values) returned_argument("values-of-list", *array_in(argument), result);

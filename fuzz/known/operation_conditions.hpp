@@ -16,7 +16,7 @@ class OperationConditions final : public StepWatcher {
 
   void follow(const OracleSubject& oracle) { oracle_ = &oracle; }
 
-  void began(const Statement& statement) override;
+  void began(const Statement& statement, bool in_script) override;
   void made_array_literal(Cell array) override;
   void operating(std::span<const Cell> arguments) override;
   void operated(std::span<const Cell> arguments, Cell result) override;
@@ -29,6 +29,7 @@ class OperationConditions final : public StepWatcher {
  private:
   struct Frame {
     const Statement* statement;
+    bool in_script;
     std::size_t scheduled_destructors;       // before it began
     const oracle::Object* object = nullptr;  // whose property it is assigning or unsetting
     Cell value{};                            // that it assigns to that

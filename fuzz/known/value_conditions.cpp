@@ -14,6 +14,18 @@ namespace {
 
 using oracle::Value;
 
+std::string_view text_of(Cell string) { return *string.block<const std::string_view>(); }
+
+// A string that starts with PHP_INT_MIN and goes on.
+bool is_minimum_with_tail(Cell value) {
+  if (!value.is(Type::string)) return false;
+  constexpr std::string_view digits = "9223372036854775808";
+  const std::size_t start = text_of(value).find(digits);
+  if (start == std::string_view::npos || start + digits.size() == text_of(value).size()) return false;
+  const Value number = oracle::parse_numeric(text_of(value)).number;
+  return number.is(oracle::Type::integer) && number.integer() == std::numeric_limits<std::int64_t>::min();
+}
+
 bool inherits_properties(const oracle::Object& object) {
   return std::ranges::any_of(object.type_of->properties, [&](const oracle::Property& property) {
     return !property.owner.empty() && property.owner != object.type_of->name;
@@ -25,6 +37,7 @@ struct Census {
   bool number = false;
   bool word = false;  // a string that is not numeric
   bool spaced_number = false;
+  bool minimum_with_tail = false;
   bool unset_property = false;
   bool subclass = false;
   bool nan = false;
@@ -39,6 +52,7 @@ struct Census {
     nan |= value.is(oracle::Type::real) && std::isnan(value.real());
     word |= value.is(oracle::Type::string) && !oracle::parse_numeric(value.string()).is_whole;
     spaced_number |= is_spaced_number(to_cell(value));
+    minimum_with_tail |= is_minimum_with_tail(to_cell(value));
     const Value leading =
         value.is(oracle::Type::string) ? oracle::parse_numeric(value.string()).number : value;
     huge_number |=
@@ -66,6 +80,7 @@ struct Census {
     if (subclass) holdings.hold("subclass-properties-listed");
     if (number && word) holdings.hold("number-compared-with-word");
     if (spaced_number) holdings.hold("spaced-number-used");
+    if (minimum_with_tail) holdings.hold("minimum-integer-with-tail-used");
   }
 };
 
@@ -121,8 +136,6 @@ bool is_converted_key(Cell key) {
   return key.is(Type::real) || key.is(Type::boolean) || key.is(Type::resource);
 }
 
-std::string_view text_of(Cell string) { return *string.block<const std::string_view>(); }
-
 bool is_full_array(Cell value) {
   const oracle::Key last = oracle::Key::of_integer(std::numeric_limits<std::int64_t>::max());
   return value.is(Type::array) && value.block<oracle::Array>()->table.find(last) != nullptr;
@@ -134,20 +147,25 @@ bool only_starts_with_number(Cell value) {
   return numeric.number.is_number() && !numeric.is_whole;
 }
 
+bool is_long_integer_with_empty_exponent(Cell value) {
+  if (!only_starts_with_number(value)) return false;
+  std::string_view text = text_of(value);
+  text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t\n\r\v\f+-0")));
+  constexpr std::size_t digits = 19;
+  return text.find_first_not_of("0123456789") == digits && text.size() > digits + 1 &&
+         (text[digits] == 'e' || text[digits] == 'E') && (text[digits + 1] == '+' || text[digits + 1] == '-');
+}
+
 }  // namespace
+
+void check_read_as_number(Cell value, Holdings& holdings) {
+  if (is_minimum_with_tail(value)) holdings.hold("minimum-integer-with-tail-used");
+  if (is_long_integer_with_empty_exponent(value)) holdings.hold("long-integer-with-empty-exponent-used");
+}
 
 bool is_spaced_number(Cell value) {
   return value.is(Type::string) && oracle::parse_numeric(text_of(value)).is_whole &&
          text_of(value).back() <= ' ';
-}
-
-bool is_minimum_with_tail(Cell value) {
-  if (!value.is(Type::string)) return false;
-  constexpr std::string_view digits = "9223372036854775808";
-  const std::size_t start = text_of(value).find(digits);
-  if (start == std::string_view::npos || start + digits.size() == text_of(value).size()) return false;
-  const Value number = oracle::parse_numeric(text_of(value)).number;
-  return number.is(oracle::Type::integer) && number.integer() == std::numeric_limits<std::int64_t>::min();
 }
 
 void check_values(Op op, std::span<const Cell> arguments, Holdings& holdings) {
@@ -159,8 +177,8 @@ void check_values(Op op, std::span<const Cell> arguments, Holdings& holdings) {
       inherits_properties(*arguments.back().block<oracle::Object>())) {
     holdings.hold("subclass-properties-listed");
   }
-  if ((op == Op::add || family == Family::compare) && std::ranges::any_of(arguments, is_minimum_with_tail)) {
-    holdings.hold("minimum-integer-with-tail-used");
+  if (op == Op::add || op == Op::to_int || op == Op::call || family == Family::compare) {
+    for (const Cell argument : arguments) check_read_as_number(argument, holdings);
   }
   if (casts_last && has_lone_reference_property(arguments.back()))
     holdings.hold("object-with-lone-reference-cast");

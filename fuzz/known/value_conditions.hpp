@@ -11,8 +11,8 @@ namespace zvfuzz {
 
 // A numeric string that ends in white space.
 bool is_spaced_number(Cell value);
-// A string that starts with PHP_INT_MIN and goes on.
-bool is_minimum_with_tail(Cell value);
+// Where PHP may look for a number at the start of a string.
+void check_read_as_number(Cell value, Holdings& holdings);
 
 // The arguments are the oracle's.
 void check_values(Op op, std::span<const Cell> arguments, Holdings& holdings);

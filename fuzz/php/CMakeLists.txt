@@ -21,6 +21,8 @@ add_library(zvfuzz_php_host SHARED
   calls/scalars.cpp
   driver.cpp
   preload.cpp
+  ../subjects/zend/compiler_heap.cpp
+  ../subjects/zend/shape_printer.cpp
   ../subjects/zend/tracked_heap.cpp
 )
 set_target_properties(zvfuzz_php_host PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/zvfuzz")

@@ -103,6 +103,16 @@ struct Statement {
   std::span<const Operand> operands{};
 };
 
+// Where both sides of `=&` are more than a plain variable, PHP holds the reference until the statement ends.
+// So it outlives the destructor of the value that it replaces.
+inline bool holds_bound_reference(const Statement& statement) {
+  const auto is_variable = [](const Place& place) {
+    return place.name_source == nullptr && place.steps.empty();
+  };
+  return statement.op == Op::reference && !is_variable(statement.target) &&
+         !is_variable(statement.operands[0].place);
+}
+
 // Owns the nodes and text of any number of programs, until it is cleared or destroyed.
 class Arena {
  public:

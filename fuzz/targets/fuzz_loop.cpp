@@ -74,21 +74,29 @@ class Decoded {
   // The program is good until the next call.
   Program& of(std::span<const std::uint8_t> input) {
     const std::string_view bytes = as_bytes(input.data(), input.size());
-    if (!is_intact_ || bytes != bytes_) decode(bytes_.assign(bytes), program_);
+    if (is_intact_ && bytes == bytes_) return program_;
+    decode(bytes_.assign(bytes), program_);
     is_intact_ = true;
+    dead_end_.reset();
     return program_;
   }
   // The same, to be changed.
   Program& take(std::span<const std::uint8_t> input) {
     Program& program = of(input);
     is_intact_ = false;
+    if (dead_end_ && *dead_end_ < program.statements.size())
+      program.statements.erase(program.statements.begin() + static_cast<std::ptrdiff_t>(*dead_end_));
     return program;
   }
+  // This statement ended the run, and would end that of each mutation at the same point. `take` leaves it
+  // out.
+  void mark_dead_end(std::size_t statement) { dead_end_ = statement; }
 
  private:
   std::string bytes_;
   Program program_;
   bool is_intact_ = false;
+  std::optional<std::size_t> dead_end_;
 };
 
 }  // namespace
@@ -123,6 +131,7 @@ class FuzzLoop::State final : private RunListener {
     if (result.finding) report(*result.finding, running_);
     if (result.excused.empty()) return result.over_budget_at ? -1 : 0;
     ++totals_->excused;
+    current_.mark_dead_end(result.excused_at);
     return -1;
   }
 

@@ -40,7 +40,9 @@ int compare_strings(std::string_view left, std::string_view right) noexcept {
   if (first.is_int && second.overflowed) return std::signbit(second.float_value) ? 1 : -1;
   if (first.overflowed && second.is_int) return std::signbit(first.float_value) ? -1 : 1;
   const int order = compare_numbers(detail::number_of(first), detail::number_of(second));
-  const bool imprecise = (first.overflowed && second.overflowed) || std::isinf(first.float_value);
+  const bool same_side = std::signbit(first.float_value) == std::signbit(second.float_value);
+  const bool imprecise =
+      (first.overflowed && second.overflowed && same_side) || std::isinf(first.float_value);
   return order == 0 && imprecise ? compare_bytes(left, right) : order;
 }
 

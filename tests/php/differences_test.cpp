@@ -45,6 +45,10 @@ TEST_P(Differences, AreFindingsWithNoKnown) {
 
 TEST_P(Differences, AreGoneFromOtherVersions) { expect_status(0, R"(zvfuzz repro --php "$PHP" unaffected)"); }
 
+TEST_P(Differences, AreExcusedInTheirOtherForms) {
+  expect_status(0, R"(zvfuzz repro --php "$PHP" "$SOURCE"/corpus/regressions)");
+}
+
 TEST_P(Differences, ShowInAPlainScriptUnlessTheyNeedTheCApi) {
   for (const Difference& difference : affecting_) {
     if (difference.verdict == "C API") continue;

@@ -67,6 +67,16 @@ TEST(Matcher, ExcusesNoOtherKindOfFinding) {
   }
 }
 
+TEST(Matcher, ExcusesACycleButNoLostBlockAfterAWriteThroughAReference) {
+  const std::string text =
+      "$a[] = 0; zv_cursor_open(0, $a); zv_cursor_set(0, [$a]); zv_cursor_next(0); $a[0] = 1;";
+  Finding leak{Kind::leak, "array"};
+  EXPECT_EQ(excuse({8, 5}, text, leak), "");
+  leak.is_garbage = true;
+  EXPECT_EQ(excuse({8, 5}, text, leak), "loop-writes-to-copy");
+  EXPECT_EQ(excuse({8, 5}, text + "$b[0] = 1;", leak), "");
+}
+
 TEST(Matcher, ExcusesALoopOnlyWhenItStepsOnThatArray) {
   const std::string sorted =
       "$a = [0, 1, 2]; $b = [0, 1]; unset($a[0]); zv_cursor_open(0, $a); zv_cursor_open(1, $b); sort($a);";

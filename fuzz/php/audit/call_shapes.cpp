@@ -1,7 +1,6 @@
 // Prints shapes, and builds plain operands as the VM would.
 #include "fuzz/php/audit/call_shapes.hpp"
 
-#include <charconv>
 #include <cmath>
 
 #include "fuzz/program/names.hpp"
@@ -53,45 +52,11 @@ void build(const Operand& operand, zval* result) {
 }  // namespace
 
 zend_op_array* CallShapes::code_for(const Statement& statement) {
-  for (const auto& [variable, name] : renamed_) *variable = name;
-  renamed_.clear();
-  result_function = statement.store == Store::discard ? "" : "zv_result";
   literals_.clear();
   operands_.clear();
-  names_.clear();
   has_large_number_ = false;
-  text.clear();
-  RunnablePrinter::statement(statement);
-  text += ';';
-  zend_op_array* code = compiled_.code_for(text);
-  rename_variables(code);
-  return code;
-}
-
-// The VM binds variables by name as the code starts. Both names are interned, so no count changes.
-void CallShapes::rename_variables(zend_op_array* code) {
-  const zend::Tracking engines_own(false);
-  for (zend_string*& variable : std::span(code->vars, static_cast<std::size_t>(code->last_var))) {
-    std::size_t number = 0;
-    std::from_chars(ZSTR_VAL(variable) + 1, ZSTR_VAL(variable) + ZSTR_LEN(variable), number);
-    const std::string_view name = names_[number];
-    renamed_.emplace_back(&variable, variable);
-    variable = name.size() == 1 ? ZSTR_CHAR(static_cast<unsigned char>(name[0]))
-                                : zend_string_init_interned(name.data(), name.size(), false);
-  }
-}
-
-void CallShapes::clear() {
-  renamed_.clear();
-  compiled_.clear();
-}
-
-void CallShapes::place(const Place& place) {
-  if (place.name.empty()) return RunnablePrinter::place(place);
-  const auto number = static_cast<std::size_t>(std::ranges::find(names_, place.name) - names_.begin());
-  if (number == names_.size()) names_.push_back(place.name);
-  text.append("$v").append(std::to_string(number));
-  steps(place.steps);
+  const std::string& source = shape_of(statement, false, literals_);
+  return compiled_.code_for(source, names());
 }
 
 const Scalar& CallShapes::literal(std::size_t number) const {
@@ -112,20 +77,14 @@ bool CallShapes::is_plain(const Operand& operand) {
 }
 
 void CallShapes::operand(const Operand& operand) {
-  if (operand.kind == Operand::Kind::script) {
-    text += "null";
-  } else if (is_plain(operand)) {
-    text.append("zv_operand(").append(std::to_string(operands_.size())).append(")");
-    operands_.push_back(&operand);
-  } else {
-    RunnablePrinter::operand(operand);
-  }
+  if (!is_plain(operand)) return ShapePrinter::operand(operand);
+  text.append("zv_operand(").append(std::to_string(operands_.size())).append(")");
+  operands_.push_back(&operand);
 }
 
 void CallShapes::scalar(const Scalar& scalar) {
   has_large_number_ |= is_large(scalar);
-  text.append("zv_literal(").append(std::to_string(literals_.size())).append(")");
-  literals_.push_back(&scalar);
+  ShapePrinter::scalar(scalar);
 }
 
 }  // namespace zvfuzz::calls

@@ -2,11 +2,12 @@
 // and any array of plain literals.
 #pragma once
 
+#include "fuzz/subjects/zend/shape_printer.hpp"
 #include "fuzz/subjects/zend/shapes.hpp"
 
 namespace zvfuzz::calls {
 
-class CallShapes final : private RunnablePrinter {
+class CallShapes final : private zend::ShapePrinter {
  public:
   // Throws std::runtime_error if PHP rejects it. The code is good until the next call, and needs the
   // statement.
@@ -19,21 +20,17 @@ class CallShapes final : private RunnablePrinter {
 
   [[nodiscard]] std::size_t size() const { return compiled_.size(); }
   // Before the request ends.
-  void clear();
+  void clear() { compiled_.clear(); }
 
  private:
   void operand(const Operand& operand) override;
   void scalar(const Scalar& scalar) override;
-  void place(const Place& place) override;
   bool is_plain(const Operand& operand);
-  void rename_variables(zend_op_array* code);
 
   zend::Shapes compiled_;
   std::vector<const Scalar*> literals_;
   std::vector<const Operand*> operands_;
-  std::vector<std::string_view> names_;  // of the variables $v0, $v1 and so on
   bool has_large_number_ = false;
-  std::vector<std::pair<zend_string**, zend_string*>> renamed_;  // in the last code, with the earlier names
 };
 
 }  // namespace zvfuzz::calls

@@ -6,7 +6,10 @@
 #include <zend_exceptions.h>
 
 #include <csignal>
+#include <cstring>
 #include <stdexcept>
+
+#include "fuzz/subjects/zend/compiler_heap.hpp"
 
 namespace zvfuzz::zend {
 namespace {
@@ -14,6 +17,24 @@ namespace {
 // Without a frame, the engine turns an uncaught exception into a fatal error.
 zend_execute_data outer_frame;
 decltype(zend_error_cb) report_error;
+bool is_compiling = false;
+CompilerHeap* compiler_heap = nullptr;  // never destroyed, as heap() is not
+
+void* allocate_block(std::size_t size) {
+  void* const block = is_compiling ? compiler_heap->allocate(size) : nullptr;
+  return block != nullptr ? block : heap().allocate(size);
+}
+
+void free_block(void* block) { compiler_heap->owns(block) ? compiler_heap->free(block) : heap().free(block); }
+
+void* reallocate_block(void* block, std::size_t size) {
+  if (block == nullptr) return allocate_block(size);
+  if (!compiler_heap->owns(block)) return heap().reallocate(block, size);
+  const Tracking engines_own(false);
+  void* const moved = std::memcpy(allocate_block(size), block, std::min(size, CompilerHeap::size_of(block)));
+  compiler_heap->free(block);
+  return moved;
+}
 
 // PHP 8.1 and older close descriptors 0 to 2 with the first request.
 void keep_standard_streams() {
@@ -54,10 +75,8 @@ void take_over_engine() {
   SIGG(reset) = false;
   std::signal(SIGUSR1, SIG_DFL);
 #endif
-  zend_mm_set_custom_handlers(
-      zend_mm_get_heap(), [](std::size_t size) { return heap().allocate(size); },
-      [](void* block) { heap().free(block); },
-      [](void* block, std::size_t size) { return heap().reallocate(block, size); });
+  compiler_heap = new CompilerHeap;
+  zend_mm_set_custom_handlers(zend_mm_get_heap(), allocate_block, free_block, reallocate_block);
   sapi_module.ub_write = [](const char* /*text*/, std::size_t size) { return size; };
   report_error = zend_error_cb;
   zend_error_cb = [](int type, auto... details) {
@@ -84,7 +103,10 @@ zend_op_array* compile(std::string_view code) {
   const Tracking engines_own(false);
   zend_string* source = zend_string_init(code.data(), code.size(), false);
   zend_op_array* compiled = nullptr;
-  if (!survives([&] { compiled = compile_string(source); }) || compiled == nullptr) {
+  is_compiling = true;
+  const bool survived = survives([&] { compiled = compile_string(source); });
+  is_compiling = false;
+  if (!survived || compiled == nullptr) {
     throw std::runtime_error("PHP cannot compile " + std::string(code) + ": " + fatal_error_message());
   }
   zend_string_release(source);

@@ -1,47 +1,49 @@
-// A shape is the statement as the exports print it, with a call in place of each literal.
+// Compiles a shape on its first use, and fits the code to each later one.
 #include "fuzz/subjects/zend/shapes.hpp"
 
+#include <cstdlib>
 #include <cstring>
 
 namespace zvfuzz::zend {
+namespace {
 
-zend_op_array* Shapes::code_for(const Statement& statement, bool is_observed,
-                                std::vector<const Scalar*>& literals) {
-  // The call also has the value computed before the target is touched, as the oracle does.
-  result_function = is_observed || statement.store != Store::discard ? "zv_result" : "";
-  literals_ = &literals;
-  literal_count_ = 0;
-  text.clear();
-  RunnablePrinter::statement(statement);
-  text += ';';
-  return code_for(text);
+std::span<zend_string*> variables_of(const zend_op_array* code) {
+  return {code->vars, static_cast<std::size_t>(code->last_var)};
 }
 
-zend_op_array* Shapes::code_for(const std::string& source) {
+zend_string* interned(std::string_view name) {
+  if (name.size() == 1) return ZSTR_CHAR(static_cast<unsigned char>(name[0]));
+  const Tracking engines_own(false);
+  return zend_string_init_interned(name.data(), name.size(), false);
+}
+
+}  // namespace
+
+Shapes::Shape Shapes::compile_shape(const std::string& source) {
+  const Shape shape{compile(source), input_, numbers_.size()};
+  for (const zend_string* variable : variables_of(shape.code))
+    numbers_.push_back(static_cast<std::uint32_t>(std::strtoul(ZSTR_VAL(variable) + 1, nullptr, 10)));
+  return shape;
+}
+
+zend_op_array* Shapes::code_for(const std::string& source, std::span<const std::string_view> names) {
   auto found = compiled_.find(source);
-  if (found == compiled_.end()) found = compiled_.emplace(source, Shape{compile(source), input_}).first;
+  if (found == compiled_.end()) found = compiled_.emplace(source, compile_shape(source)).first;
   Shape& shape = found->second;
   if (std::exchange(shape.last_input, input_) != input_) {
     std::memset(static_cast<void*>(RUN_TIME_CACHE(shape.code)), 0,
                 static_cast<std::size_t>(shape.code->cache_size));
   }
+  // The VM binds variables by name as the code starts. The old names are interned too, so no count changes.
+  for (std::size_t at = shape.first_number; zend_string * &variable : variables_of(shape.code))
+    variable = interned(names[numbers_[at++]]);
   return shape.code;
 }
 
 void Shapes::clear() {
   for (const auto& [source, shape] : compiled_) destroy(shape.code);
   compiled_.clear();
-}
-
-// The subject runs a script itself, a statement at a time.
-void Shapes::operand(const Operand& operand) {
-  if (operand.kind != Operand::Kind::script) return RunnablePrinter::operand(operand);
-  text += "null";
-}
-
-void Shapes::scalar(const Scalar& scalar) {
-  literals_->push_back(&scalar);
-  text.append("zv_literal(").append(std::to_string(literal_count_++)).append(")");
+  numbers_.clear();
 }
 
 }  // namespace zvfuzz::zend

@@ -1,21 +1,19 @@
-// Compiled code for statements. Those that differ only in their literals have one shape, and share it.
+// Compiled code, one op_array for each shape of statement.
 #pragma once
 
+#include <span>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
-#include "fuzz/export/runnable.hpp"
 #include "fuzz/subjects/zend/engine.hpp"
 
 namespace zvfuzz::zend {
 
-class Shapes final : private RunnablePrinter {
+class Shapes {
  public:
-  // The code gets its nth literal from zv_literal(n), so this appends them to `literals` in that order.
-  // If the result is observed or stored, it passes through zv_result().
-  zend_op_array* code_for(const Statement& statement, bool is_observed, std::vector<const Scalar*>& literals);
-  zend_op_array* code_for(const std::string& source);
+  // The code's variables take these names, as a ShapePrinter lists them, until it is next asked for.
+  zend_op_array* code_for(const std::string& source, std::span<const std::string_view> names = {});
 
   // The VM takes other paths once a statement's inline caches are filled, so each input starts with empty
   // ones.
@@ -28,15 +26,14 @@ class Shapes final : private RunnablePrinter {
   struct Shape {
     zend_op_array* code = nullptr;
     std::uint64_t last_input = 0;
+    std::size_t first_number = 0;  // in `numbers_`
   };
 
-  void operand(const Operand& operand) override;
-  void scalar(const Scalar& scalar) override;
+  Shape compile_shape(const std::string& source);
 
   std::unordered_map<std::string, Shape> compiled_;
+  std::vector<std::uint32_t> numbers_;  // of each shape's variables, in the order that PHP gave them
   std::uint64_t input_ = 0;
-  std::vector<const Scalar*>* literals_ = nullptr;
-  std::size_t literal_count_ = 0;
 };
 
 }  // namespace zvfuzz::zend

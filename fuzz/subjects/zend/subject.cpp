@@ -9,6 +9,7 @@
 
 #include "fuzz/export/library.hpp"
 #include "fuzz/subjects/zend/functions.hpp"
+#include "fuzz/subjects/zend/shape_printer.hpp"
 #include "fuzz/subjects/zend/shapes.hpp"
 #include "fuzz/subjects/zend/values.hpp"
 #include "fuzz/subjects/zend/variables.hpp"
@@ -166,6 +167,7 @@ class ZendSubject final : public Subject, private Session {
     const Statement* statement = nullptr;
     std::size_t first_literal = 0;
     zend_object* self = nullptr;
+    std::size_t depth = 0;
   };
 
   void begin_request() {
@@ -218,8 +220,11 @@ class ZendSubject final : public Subject, private Session {
   }
 
   bool run_statement(const Statement& statement, zend_object* self) {
-    const Frame outer = std::exchange(frame_, {&statement, literals_.size(), self});
-    const bool done = run(shapes_.code_for(statement, self == nullptr, literals_), variables_.active(), self);
+    const Frame outer = std::exchange(frame_, {&statement, literals_.size(), self, frame_.depth + 1});
+    // Code that a destructor has interrupted must keep its names, so each depth has its own.
+    const std::string& source =
+        printer_.shape_of(statement, self == nullptr, literals_).append(outer.depth, ' ');
+    const bool done = run(shapes_.code_for(source, printer_.names()), variables_.active(), self);
     literals_.resize(frame_.first_literal);
     frame_ = outer;
     return done;
@@ -283,6 +288,7 @@ class ZendSubject final : public Subject, private Session {
   }
 
   Plant plant_;
+  ShapePrinter printer_;
   Shapes shapes_;
   Variables variables_;
   Frame frame_;

@@ -21,6 +21,7 @@ constexpr Word fill = 0xDBDB'DBDB'DBDB'DBDB;
 constexpr std::size_t red_zone_size = 16;
 // Past this many held bytes, freed blocks go to ASan's own quarantine.
 constexpr std::size_t max_held_bytes = std::size_t{64} << 20;
+constexpr std::size_t most_buckets_kept = 4096;
 
 std::span<Word> words(std::byte* address, std::size_t size) {
   return {reinterpret_cast<Word*>(address), size / sizeof(Word)};
@@ -179,14 +180,15 @@ void TrackedHeap::free_all() {
 
 void TrackedHeap::forget() {
   for (const Block& block : blocks_) {
-    // Erasing one by one costs nothing for the buckets that an earlier, larger input left.
-    index_->erase(block.address);
     if (block.live) {
       __asan_unpoison_memory_region(block.address + block.size, red_zone_size);
     } else if (block.address != nullptr) {
       pool_->give(block.address, block.size);
     }
   }
+  // The buckets of one large input would cost every later one a cache miss for each block.
+  if (index_->bucket_count() > most_buckets_kept) *index_ = {};
+  index_->clear();
   blocks_.clear();
   live_count_ = 0;
   live_bytes_ = 0;

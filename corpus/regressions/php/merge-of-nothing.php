@@ -1,0 +1,3 @@
+<?php
+// array_merge() may have no argument.
+$a = array_merge();
