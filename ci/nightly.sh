@@ -26,7 +26,7 @@ choose_subjects() {
     return
   fi
   local version
-  for version in 7.4.27 8.1.5 8.5.9; do
+  for version in "${php_releases[@]}"; do
     install_from_conda "php=$version" "$root/build/php-$version"
     subjects+=(--php "$root/build/php-$version/bin/php-config")
   done

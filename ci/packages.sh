@@ -1,6 +1,10 @@
 # shellcheck shell=bash
 # Sourced by the scripts that need Debian packages.
 
+# The releases of PHP that are tested beside the system's. The model follows the last.
+# shellcheck disable=SC2034
+php_releases=(7.4.27 8.1.5 8.5.9)
+
 is_installed() {
   [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$1" 2>/dev/null) == installed ]]
 }

@@ -6,8 +6,8 @@ source ci/packages.sh
 
 install_packages bubblewrap g++ gdb git jq libxml2-utils make php-cli php-dev python3-jsonschema
 
-# The model follows the last of these. Without them, the tests use the system's PHP alone.
-for version in 7.4.27 8.1.5 8.5.9; do
+# Without these, the tests use the system's PHP alone.
+for version in "${php_releases[@]}"; do
   install_from_conda "php=$version" "$PWD/build/php-$version"
 done
 

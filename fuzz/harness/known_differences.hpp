@@ -17,6 +17,8 @@ class KnownDifferences {
   virtual void follow(OracleSubject& oracle) = 0;
   // Before each statement, and the teardown.
   virtual void next_statement() = 0;
+  // An audit has shown that neither machine has any.
+  virtual void saw_no_garbage() = 0;
 
   // One that would corrupt or kill the subject, which must therefore not run this.
   [[nodiscard]] virtual std::string_view fatal() const = 0;

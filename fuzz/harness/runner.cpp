@@ -22,6 +22,7 @@ class Runner::LockStep {
     capabilities_ = subject_.capabilities();
     result_ = {};
     index_ = 0;
+    excused_a_fault_ = false;
     if (known_ != nullptr) known_->follow(oracle);
     oracle.start(statements);
     subject_.start(statements);
@@ -35,6 +36,7 @@ class Runner::LockStep {
       result_.finding = audit();
     }
     if (!is_decided() && may_go_on()) conclude(tear_down());
+    if (!result_.excused.empty() && !excused_a_fault_) audit_despite_excuse();
     if (result_.finding) result_.finding->statement = index_;
     result_.excused_at = index_;
     // Releasing what is miscounted would only bury this finding under a crash.
@@ -56,8 +58,17 @@ class Runner::LockStep {
   void conclude(std::optional<Finding> finding) {
     if (finding && known_ != nullptr) {
       (on_known_ == OnKnown::excuse ? result_.excused : finding->known) = known_->explain(*finding);
+      excused_a_fault_ = finding->kind != Kind::mismatch;
     }
     if (result_.excused.empty()) result_.finding = std::move(finding);
+  }
+
+  // Whatever the subject's values now are, its counts and invariants must hold.
+  void audit_despite_excuse() {
+    listener_->before_audit();
+    std::string excuse = std::exchange(result_.excused, {});
+    conclude(audit_subject());
+    if (!is_decided()) result_.excused = std::move(excuse);
   }
 
   // Asked between the oracle's turn and the subject's.
@@ -137,7 +148,10 @@ class Runner::LockStep {
     expected_heap_.take(oracle);
     if (auto finding = contents_.run(capabilities_)) return finding;
     const bool expects_garbage = !expected_heap_.blocks().back().reachable;
-    return expects_garbage ? std::nullopt : audit_unreachable(actual_heap_, "though nothing reaches it");
+    if (expects_garbage) return std::nullopt;
+    if (auto finding = audit_unreachable(actual_heap_, "though nothing reaches it")) return finding;
+    if (known_ != nullptr) known_->saw_no_garbage();
+    return std::nullopt;
   }
 
   std::optional<Finding> tear_down() {
@@ -159,6 +173,7 @@ class Runner::LockStep {
   RunListener* listener_ = nullptr;
   RunResult result_;
   std::size_t index_ = 0;
+  bool excused_a_fault_ = false;  // that the audits found, as opposed to a mismatch
   std::size_t scheduled_before_ = 0;
   std::size_t scripts_before_ = 0;
   Observation expected_;

@@ -43,6 +43,7 @@ void Matcher::follow(OracleSubject& oracle) {
   oracle.watch_steps(&operations_);
   arrays_.next_input();
   references_may_differ_ = false;
+  unseen_leak_ = {};
 }
 
 void Matcher::next_statement() {
@@ -62,6 +63,7 @@ void Matcher::suspect(Suspect added) {
 void Matcher::hold(Condition condition, oracle::Array* array) {
   for (const auto& [difference, note] : by_condition_[condition.index]) {
     suspect({difference, array, array != nullptr && array == stepping_});
+    if (difference->shows_as_leak) unseen_leak_ = difference->name;
     if (array == nullptr) continue;
     const bool in_references = difference->shows_in_references && holds_reference(*array);
     const bool in_loop = difference->shows_in_loop && !array->marks.empty();
@@ -108,7 +110,9 @@ std::string_view Matcher::first_suspect(bool Difference::* trait) const {
 
 std::string_view Matcher::fatal() const { return first_suspect(&Difference::is_fatal); }
 
-bool Matcher::may_show() const { return !suspects_.empty() || references_may_differ_; }
+bool Matcher::may_show() const {
+  return !suspects_.empty() || references_may_differ_ || !unseen_leak_.empty();
+}
 
 std::string_view Matcher::explain(const Finding& finding) const {
   if (finding.kind == Kind::mismatch) return explain_mismatch(finding);
@@ -122,7 +126,8 @@ std::string_view Matcher::explain_lifetimes() const {
   for (const Suspect& each : suspects_) {
     if (each.is_old && each.difference->shows_in_references) return each.difference->name;
   }
-  return carried_by_script();
+  const std::string_view name = carried_by_script();
+  return name.empty() ? unseen_leak_ : name;
 }
 
 // A destructor's script can carry a difference anywhere within the statement.

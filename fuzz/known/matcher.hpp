@@ -17,6 +17,7 @@ class Matcher final : public KnownDifferences, private Holdings {
 
   void follow(OracleSubject& oracle) override;
   void next_statement() override;
+  void saw_no_garbage() override { unseen_leak_ = {}; }
   [[nodiscard]] std::string_view fatal() const override;
   [[nodiscard]] bool may_show() const override;
   [[nodiscard]] std::string_view explain(const Finding& finding) const override;
@@ -60,6 +61,8 @@ class Matcher final : public KnownDifferences, private Holdings {
   std::vector<Suspect> suspects_;
   const oracle::Array* stepping_ = nullptr;  // on which this statement steps a loop
   bool references_may_differ_ = false;
+  // A difference that may have left garbage, which the audit cannot tell while the oracle has some too.
+  std::string_view unseen_leak_;
   OracleSubject* oracle_ = nullptr;
   std::size_t scripts_before_ = 0;
   ArrayConditions arrays_{*this};

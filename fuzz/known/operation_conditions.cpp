@@ -164,9 +164,6 @@ void OperationConditions::derived(Op op, std::span<const Cell> arguments, Array&
   if (op == Op::to_array && arguments[0].is(Type::object) && has(result, history::cast_while_empty)) {
     holdings_.hold("emptied-array-cast-to-object-and-back", &result);
   }
-  if (op == Op::array_merge && !arguments.empty() && array_in(arguments[0])->table.empty() &&
-      result.next_key == Array::no_next_key)
-    holdings_.hold("merged-onto-empty-array", &result);
   for (const Cell argument : arguments) {
     if (!argument.is(Type::array) || !has_same_keys(*array_in(argument), result)) continue;
     if (op == Op::array_values) returned_argument("values-of-list", *array_in(argument), result);
@@ -177,6 +174,9 @@ void OperationConditions::derived(Op op, std::span<const Cell> arguments, Array&
       returned_argument("merged-with-empty-array", *array_in(argument), result);
     }
   }
+  if (op == Op::array_merge && !arguments.empty() && array_in(arguments[0])->table.empty() &&
+      result.next_key == Array::no_next_key)
+    holdings_.hold("merged-onto-empty-array", &result);
 }
 
 // In PHP the two are one table, so the result has the argument's history, and its loops.

@@ -40,10 +40,10 @@ class Slipping final : public Subject {
 };
 
 // Exits with the report on standard error, as a subject is not to be torn down after such a finding.
-[[noreturn]] void report(const std::string& statements, Slipping::Slip slip) {
+[[noreturn]] void report(const std::string& statements, Slipping::Slip slip, KnownDifferences* known) {
   const Program program = parse("<?php " + statements).program;
   Slipping subject(std::move(slip));
-  Runner runner(subject);
+  Runner runner(subject, known);
   const std::optional<Finding> finding = runner.run(program.statements).finding;
   std::cerr << (finding ? signature(*finding, program.statements[finding->statement]) + ": " +
                               finding->message + " | " + finding->expected + " | " + finding->actual
@@ -51,8 +51,10 @@ class Slipping final : public Subject {
   std::_Exit(0);
 }
 
-void expect_report(const std::string& statements, const Slipping::Slip& slip, const std::string& expected) {
-  EXPECT_EXIT(report(statements, slip), testing::ExitedWithCode(0), testing::Eq(expected)) << statements;
+void expect_report(const std::string& statements, const Slipping::Slip& slip, const std::string& expected,
+                   KnownDifferences* known = nullptr) {
+  EXPECT_EXIT(report(statements, slip, known), testing::ExitedWithCode(0), testing::Eq(expected))
+      << statements;
 }
 
 Slipping::Slip also_runs(const std::string& statements) {
@@ -120,6 +122,28 @@ TEST(Checks, AnExtraAddrefIsFoundWhileTheValueIsStillReachable) {
   expect_report(
       "$a = [1];", [](Subject&, Observation&) { global("a").raw().addref(); },
       "refcount-assign-array: array(1) has refcount 2 but 1 holder ($a) | refcount 1 | refcount 2");
+}
+
+TEST(Checks, AnExcusedMismatchHidesNoWrongRefcount) {
+  struct Lenient final : KnownDifferences {
+    void follow(OracleSubject& /*oracle*/) override {}
+    void next_statement() override {}
+    void saw_no_garbage() override {}
+    [[nodiscard]] std::string_view fatal() const override { return {}; }
+    [[nodiscard]] bool may_show() const override { return false; }
+    [[nodiscard]] std::string_view explain(const Finding& finding) const override {
+      return finding.kind == Kind::mismatch ? "any" : "";
+    }
+  } lenient;
+  const auto fails = [](Subject&, Observation& seen) { seen.outcome = Outcome::error; };
+  expect_report("$a = [1];", fails, "clean", &lenient);
+  expect_report(
+      "$a = [1];",
+      [&](Subject& honest, Observation& seen) {
+        fails(honest, seen);
+        global("a").raw().addref();
+      },
+      "refcount-assign-array: array(1) has refcount 2 but 1 holder ($a) | refcount 1 | refcount 2", &lenient);
 }
 
 TEST(Checks, ABlockWithNoHolderHasLeaked) {
