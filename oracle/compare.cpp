@@ -138,7 +138,8 @@ bool plainly_ordered(const Vector<Value>& items) {
   const auto all = [&](auto predicate) { return std::ranges::all_of(items, predicate); };
   const auto is_exact_number = [](const Value& item) {
     const Numeric numeric = item.is(Type::string) ? parse_numeric(item.string()) : Numeric{item, true};
-    return numeric.is_whole && numeric.number.is_number() && std::fabs(to_real(numeric.number)) < 0x1p53;
+    return numeric.is_whole && !numeric.overflowed && numeric.number.is_number() &&
+           std::fabs(to_real(numeric.number)) < 0x1p53;
   };
   // Numbers print with a sign or a digit first, and so come before all of these.
   const auto is_word = [](const Value& item) { return item.is(Type::string) && item.string() >= ":"; };

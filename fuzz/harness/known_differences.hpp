@@ -17,6 +17,8 @@ class KnownDifferences {
   virtual void follow(OracleSubject& oracle) = 0;
   // Before each statement, and the teardown.
   virtual void next_statement() = 0;
+  // The subject may run the scripts of this statement in another order than the oracle did.
+  virtual void scripts_run_in_any_order() = 0;
   // An audit has shown that neither machine has any.
   virtual void saw_no_garbage() = 0;
 

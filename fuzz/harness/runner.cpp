@@ -72,8 +72,10 @@ class Runner::LockStep {
   }
 
   // Asked between the oracle's turn and the subject's.
-  bool meets_fatal_difference() {
-    if (known_ != nullptr && on_known_ == OnKnown::excuse) result_.excused = known_->fatal();
+  bool meets_fatal_difference(Op op) {
+    if (known_ == nullptr) return false;
+    if (scripts_run_in_any_order(op)) known_->scripts_run_in_any_order();
+    if (on_known_ == OnKnown::excuse) result_.excused = known_->fatal();
     return !result_.excused.empty();
   }
 
@@ -95,7 +97,7 @@ class Runner::LockStep {
     oracle.execute(statement, expected_);
     if (!oracle.gave_up_because().empty()) result_.over_budget_at = index_;
     const bool skipped = expected_.outcome == Outcome::skipped || !may_go_on();
-    if (!skipped && meets_fatal_difference()) return;
+    if (!skipped && meets_fatal_difference(statement.op)) return;
     if (!skipped && !subject_first) run_subject();
     listener_->after_statement(index_, expected_, actual_);
     if (skipped) {
@@ -122,17 +124,23 @@ class Runner::LockStep {
 
   void stop_comparing() { result_.uncompared_from = result_.uncompared_from.value_or(index_); }
 
+  // PHP releases variables in the order that it compiled them.
+  [[nodiscard]] bool destructs_in_any_order(Op op) const {
+    return !capabilities_.ordered_destructors && (op == Op::zv_end_request || op == Op::zv_leave ||
+                                                  oracle.scheduled_destructors() - scheduled_before_ > 1);
+  }
+
+  // Even a lone script at shutdown sees which variables are left.
+  [[nodiscard]] bool scripts_run_in_any_order(Op op) const {
+    return destructs_in_any_order(op) &&
+           oracle.script_runs() - scripts_before_ > (op == Op::zv_end_request ? 0 : 1);
+  }
+
   std::optional<Finding> check_observations(Op op) {
     if (!actual_.broken.empty()) return Finding{Kind::broken_invariant, "engine", actual_.broken};
-    // PHP releases variables in the order that it compiled them, and a script at shutdown sees which are
-    // left.
-    const bool shuts_down = op == Op::zv_end_request;
-    const bool any_order =
-        !capabilities_.ordered_destructors &&
-        (shuts_down || op == Op::zv_leave || oracle.scheduled_destructors() - scheduled_before_ > 1);
-    const bool order_matters = oracle.script_runs() - scripts_before_ > (shuts_down ? 0 : 1);
-    if (oracle.order_is_open() || (any_order && order_matters)) stop_comparing();
-    return comparing() ? compare_observations(expected_, actual_, capabilities_, any_order) : std::nullopt;
+    if (oracle.order_is_open() || scripts_run_in_any_order(op)) stop_comparing();
+    if (!comparing()) return std::nullopt;
+    return compare_observations(expected_, actual_, capabilities_, destructs_in_any_order(op));
   }
 
   std::optional<Finding> audit_subject() {
@@ -158,7 +166,7 @@ class Runner::LockStep {
     begin_observing();
     if (!result_.over_budget_at) oracle.drop_roots(expected_);
     if (!oracle.gave_up_because().empty()) stop_comparing();
-    if (!may_go_on() || meets_fatal_difference()) return std::nullopt;
+    if (!may_go_on() || meets_fatal_difference(Op::zv_end_request)) return std::nullopt;
     subject_.drop_roots(actual_);
     listener_->after_teardown(expected_, actual_);
     if (auto finding = check_observations(Op::zv_end_request)) return finding;

@@ -48,6 +48,7 @@ void Matcher::follow(OracleSubject& oracle) {
 
 void Matcher::next_statement() {
   suspects_.clear();
+  operations_.next_statement();
   stepping_ = nullptr;
   scripts_before_ = oracle_->script_runs();
 }

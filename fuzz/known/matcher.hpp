@@ -17,6 +17,7 @@ class Matcher final : public KnownDifferences, private Holdings {
 
   void follow(OracleSubject& oracle) override;
   void next_statement() override;
+  void scripts_run_in_any_order() override { operations_.reorder_scripts(); }
   void saw_no_garbage() override { unseen_leak_ = {}; }
   [[nodiscard]] std::string_view fatal() const override;
   [[nodiscard]] bool may_show() const override;

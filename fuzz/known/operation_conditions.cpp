@@ -60,10 +60,23 @@ bool names_in_property(const Statement& statement) {
 }  // namespace
 
 void OperationConditions::began(const Statement& statement, bool in_script) {
+  if (in_script) scripted_.push_back(&statement);
   if (!running_.empty()) interrupted(running_.back(), statement);
   running_.push_back({&statement, in_script, oracle_->scheduled_destructors()});
   arrays_.names_in_property = names_in_property(statement);
   if (statement.op == Op::gc_collect_cycles) arrays_.starts_collection();
+}
+
+void OperationConditions::reorder_scripts() {
+  for (const Statement* const statement : scripted_) {
+    const Op op = statement->op;
+    if (statement->store == Store::concat) holdings_.hold("script-during-concatenation");
+    if (op == Op::array_splice && statement->store == Store::discard)
+      holdings_.hold("script-during-discarded-splice");
+    if (op == Op::unset && !statement->operands[0].place.steps.empty() &&
+        statement->operands[0].place.steps.back().is_property())
+      holdings_.hold("object-freed-during-unset");
+  }
 }
 
 // A destructor's script runs in the middle of the frame's statement.
@@ -124,7 +137,8 @@ void OperationConditions::operating(std::span<const Cell> arguments) {
     if (op == Op::call || op == Op::strlen || op == Op::substr) making_string(argument);
     Array* const array = array_in(argument);
     if (array == nullptr) continue;
-    if (op == Op::zv_compact || op == Op::zv_reserve) may_close_holes(*array, holdings_);
+    const bool sorts_in_vain = operation(op).family == Family::sort && array->table.size() == 1;
+    if (op == Op::zv_compact || op == Op::zv_reserve || sorts_in_vain) may_close_holes(*array, holdings_);
     // Whatever copies its elements unwraps the references that are lone in PHP.
     if (has(*array, history::copied_early)) holdings_.used(*array, false);
   }
@@ -161,6 +175,10 @@ void OperationConditions::converted(Cell argument, Cell result) {
 
 void OperationConditions::derived(Op op, std::span<const Cell> arguments, Array& result) {
   if (result.table.empty() && result.holders == 1) result.notes |= history::began_empty;
+  // Only a splice moves a lone reference, which PHP may have unwrapped, into another array.
+  if (Array* const source = op == Op::array_splice ? array_in(arguments[0]) : nullptr;
+      source != nullptr && holds_reference(result))
+    result.notes |= source->notes & (history::copied_early | ~(history::first_free_note - 1));
   if (op == Op::to_array && arguments[0].is(Type::object) && has(result, history::cast_while_empty)) {
     holdings_.hold("emptied-array-cast-to-object-and-back", &result);
   }

@@ -15,6 +15,10 @@ class OperationConditions final : public StepWatcher {
   OperationConditions(Holdings& holdings, ArrayConditions& arrays) : holdings_(holdings), arrays_(arrays) {}
 
   void follow(const OracleSubject& oracle) { oracle_ = &oracle; }
+  void next_statement() { scripted_.clear(); }
+  // The oracle's state says nothing of another order, so what a script's statement could meet is taken to
+  // hold.
+  void reorder_scripts();
 
   void began(const Statement& statement, bool in_script) override;
   void made_array_literal(Cell array) override;
@@ -46,7 +50,8 @@ class OperationConditions final : public StepWatcher {
   Holdings& holdings_;
   ArrayConditions& arrays_;
   const OracleSubject* oracle_ = nullptr;
-  std::vector<Frame> running_;  // the statement, then those of the destructors that it is in
+  std::vector<const Statement*> scripted_;  // those that destructors have run in this statement
+  std::vector<Frame> running_;              // the statement, then those of the destructors that it is in
 };
 
 }  // namespace zvfuzz

@@ -128,6 +128,7 @@ TEST(Checks, AnExcusedMismatchHidesNoWrongRefcount) {
   struct Lenient final : KnownDifferences {
     void follow(OracleSubject& /*oracle*/) override {}
     void next_statement() override {}
+    void scripts_run_in_any_order() override {}
     void saw_no_garbage() override {}
     [[nodiscard]] std::string_view fatal() const override { return {}; }
     [[nodiscard]] bool may_show() const override { return false; }
