@@ -113,6 +113,7 @@ void ArrayConditions::collecting(const oracle::Counted& container) {
   if (std::ranges::count(dropped_, &container) != 0) holdings_.hold("popped-and-dropped-value-collected");
   if (container.type != oracle::Type::array) return;
   const auto& array = static_cast<const Array&>(container);
+  if (array.table.empty() && !array.marks.empty()) holdings_.hold("empty-array-under-loop-collected");
   if (has(array, history::abandoned)) holdings_.hold("abandoned-properties-collected");
   const auto owns_it = [&](const oracle::Object* object) {
     return object->dynamic.is(oracle::Type::array) && &object->dynamic.array() == &array;

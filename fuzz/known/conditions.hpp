@@ -22,6 +22,7 @@ inline constexpr auto condition_names = std::to_array<std::string_view>({
     "element-of-scalar-unset",
     "element-of-scalar-written",
     "emptied-array-cast-to-object-and-back",
+    "empty-array-under-loop-collected",
     "empty-string-assigned-to-offset",
     "empty-substring",
     "extreme-key-popped",
