@@ -35,7 +35,10 @@ class Runner::LockStep {
       listener_->before_audit();
       result_.finding = audit();
     }
-    if (!is_decided() && may_go_on()) conclude(tear_down());
+    if (!is_decided() && may_go_on()) {
+      conclude(tear_down());
+      result_.excused_in_teardown = !result_.excused.empty();
+    }
     if (!result_.excused.empty() && !excused_a_fault_) audit_despite_excuse();
     if (result_.finding) result_.finding->statement = index_;
     result_.excused_at = index_;

@@ -44,6 +44,7 @@ struct RunResult {
   // The known difference that ended the input, in place of a finding.
   std::string excused;
   std::size_t excused_at = 0;  // the last statement that ran, or that was too dangerous to run
+  bool excused_in_teardown = false;
 };
 
 // Runs programs and judges them, for the fuzz loop and the replay worker.

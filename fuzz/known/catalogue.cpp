@@ -48,6 +48,7 @@ void read_shows(std::string_view list, Difference& difference) {
       {"at a negative key", &Difference::shows_at_negative_key},
       {"as a leak", &Difference::shows_as_leak},
       {"as a crash", &Difference::is_fatal},
+      {"beyond the audit", &Difference::is_fatal},
   });
   for (std::size_t start = 0, end = 0; start <= list.size(); start = end + 2) {
     end = std::min(list.find(", ", start), list.size());

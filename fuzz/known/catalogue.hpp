@@ -36,7 +36,7 @@ struct Difference {
   bool shows_in_references = false;    // `in references`: in those that the array holds
   bool shows_at_negative_key = false;  // `at a negative key`: in the next key, when it gets one
   bool shows_as_leak = false;          // `as a leak`: the statement leaves garbage behind
-  bool is_fatal = false;               // `as a crash`: PHP must not run the statement
+  bool is_fatal = false;               // `as a crash` or `beyond the audit`: PHP must not run the statement
 
   [[nodiscard]] bool affects(PhpVersion version) const { return first <= version && version <= last; }
 };

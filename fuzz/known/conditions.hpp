@@ -78,6 +78,7 @@ inline constexpr auto condition_names = std::to_array<std::string_view>({
     "splice-moves-loop",
     "subclass-properties-listed",
     "tail-removed-under-loop",
+    "tied-objects-sorted",
     "ties-sorted",
     "unshifted-with-loop-among-holes",
     "values-of-list",
@@ -141,8 +142,9 @@ class Holdings {
   // It gets a key below -1, which tells a next key of 0 from none at all.
   virtual void takes_negative_key(oracle::Array& array) = 0;
   virtual void copied(const oracle::Array& source, const oracle::Array& copy) = 0;
-  // The array is a literal of the statement, so what held for it held for the statement.
-  virtual void became_operand(const oracle::Array& array) = 0;
+  // What held for the array held for the statement: it is a literal, or the statement goes on to write
+  // through it.
+  virtual void widen_to_statement(const oracle::Array& array) = 0;
 
  protected:
   ~Holdings() = default;

@@ -97,7 +97,7 @@ void Matcher::copied(const oracle::Array& source, const oracle::Array& copy) {
   }
 }
 
-void Matcher::became_operand(const oracle::Array& array) {
+void Matcher::widen_to_statement(const oracle::Array& array) {
   for (Suspect& each : suspects_) {
     if (each.array == &array) each.array = nullptr;
   }

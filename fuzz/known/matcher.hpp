@@ -47,7 +47,7 @@ class Matcher final : public KnownDifferences, private Holdings {
   void has_no_loop(oracle::Array& array) override { array.notes &= ~loop_notes_; }
   void takes_negative_key(oracle::Array& array) override;
   void copied(const oracle::Array& source, const oracle::Array& copy) override;
-  void became_operand(const oracle::Array& array) override;
+  void widen_to_statement(const oracle::Array& array) override;
   [[nodiscard]] std::string_view first_suspect(bool Difference::* trait) const;
   void suspect(Suspect added);
   [[nodiscard]] static bool reaches(const Suspect& suspect, const Finding& mismatch);

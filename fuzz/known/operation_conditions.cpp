@@ -125,7 +125,7 @@ void OperationConditions::ended() {
 }
 
 void OperationConditions::made_array_literal(Cell array) {
-  holdings_.became_operand(*array_in(array));
+  holdings_.widen_to_statement(*array_in(array));
   if (array_in(array)->table.empty()) array_in(array)->notes |= history::began_empty;
 }
 
@@ -156,6 +156,9 @@ void OperationConditions::operated(std::span<const Cell> arguments, Cell result)
   if (op == Op::array_splice) converted(arguments.back(), {});
   if (operation(op).family == Family::sort && oracle_->order_is_open())
     check_open_sort(arguments[0], holdings_);
+  if (operation(op).family == Family::sort && !running_.back().statement->target.steps.empty()) {
+    if (const Array* const sorted = array_in(arguments[0])) holdings_.widen_to_statement(*sorted);
+  }
   if (result.is(Type::array)) derived(op, arguments, *array_in(result));
   if (operation(op).family == Family::pointer && arguments[0].is(Type::reference)) {
     if (Array* const array = array_in(arguments[0])) array->notes &= ~history::pointer_on_hole;

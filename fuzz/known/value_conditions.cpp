@@ -41,9 +41,10 @@ struct Census {
   bool unset_property = false;
   bool subclass = false;
   bool nan = false;
-  bool huge_number = false;    // so large that subtracting it may overflow
-  bool repeats = false;        // some container is reached twice, as any on a cycle is
-  bool shared_in_php = false;  // an array that is two in the oracle
+  bool huge_number = false;     // so large that subtracting it may overflow
+  bool repeats = false;         // some container is reached twice, as any on a cycle is
+  bool shared_in_php = false;   // an array that is two in the oracle
+  std::size_t destructors = 0;  // that have yet to run
   std::set<const oracle::Counted*> seen;
 
   void add(const Value& slot) {
@@ -70,6 +71,7 @@ struct Census {
         unset_property |= property.is(oracle::Type::undefined);
         add(property);
       }
+      destructors += value.object().destructor_pending ? 1 : 0;
       subclass |= inherits_properties(value.object());
       add(value.object().dynamic);
     }
@@ -113,8 +115,9 @@ void check_sort(Op op, oracle::Array& array, Holdings& holdings) {
   }
   census.report(holdings);
   if (census.seen.contains(&array)) holdings.hold("array-holding-itself-sorted", &array);
-  if (holdings.matters("ties-sorted") && may_have_ties(array, op == Op::ksort))
-    holdings.hold("ties-sorted", &array);
+  if (!holdings.matters("ties-sorted") || !may_have_ties(array, op == Op::ksort)) return;
+  holdings.hold("ties-sorted", &array);
+  if (census.destructors > 1) holdings.hold("tied-objects-sorted", &array);
 }
 
 void check_splice(oracle::Array& array, std::span<const Cell> arguments, Holdings& holdings) {

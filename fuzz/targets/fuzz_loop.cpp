@@ -131,7 +131,7 @@ class FuzzLoop::State final : private RunListener {
     if (result.finding) report(*result.finding, running_);
     if (result.excused.empty()) return result.over_budget_at ? -1 : 0;
     ++totals_->excused;
-    current_.mark_dead_end(result.excused_at);
+    if (!result.excused_in_teardown) current_.mark_dead_end(result.excused_at);
     return -1;
   }
 

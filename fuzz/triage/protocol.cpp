@@ -21,7 +21,7 @@ void fields(auto& visit, Finding& it) {
 }
 void fields(auto& visit, RunResult& it) {
   visit(it.finding, it.operations, it.bulk_elements, it.skipped, it.over_budget_at, it.uncompared_from,
-        it.excused, it.excused_at);
+        it.excused, it.excused_at, it.excused_in_teardown);
 }
 void fields(auto& visit, Verdict& it) {
   visit(it.result, it.made_by, it.freed_by, it.report, it.output, it.remarks, it.cpu_seconds);

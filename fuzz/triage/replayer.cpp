@@ -22,7 +22,11 @@ constexpr std::size_t scanned_prefixes = 512;
 constexpr int max_idle_rounds = 3000;
 constexpr std::size_t max_verdict_size = std::size_t{1} << 30;
 
-bool ends_input(const Verdict& verdict) { return verdict.result.finding || !verdict.result.excused.empty(); }
+// A known difference in a prefix's teardown explains nothing, as the whole program never tears down there.
+bool ends_input(const Verdict& verdict) {
+  const RunResult& result = verdict.result;
+  return result.finding || (!result.excused.empty() && !result.excused_in_teardown);
+}
 
 }  // namespace
 

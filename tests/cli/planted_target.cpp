@@ -45,6 +45,9 @@ class Planted final : public Checker {
     if (tainted_) {
       result.finding = Finding{Kind::mismatch, "result", "it is tainted", "clean", "tainted"};
       result.finding->statement = statements.size() - 1;
+    } else if (!statements.empty() && word_of(statements.back()) == "excused-if-last") {
+      result.excused = "some-difference";
+      result.excused_in_teardown = true;
     }
     return result;
   }

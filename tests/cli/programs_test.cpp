@@ -138,6 +138,12 @@ TEST_F(Cli, TheGuiltyStatementIsTheFirstAfterWhichACheckFails) {
                                                                        "      | (4 more statements)\n"));
 }
 
+TEST_F(Cli, AKnownDifferenceInTheTeardownOfAPrefixHidesNoFinding) {
+  plant();
+  write_planted("a.php", {"excused-if-last", "other", "taint"});
+  EXPECT_THAT(expect_status(1, "./zvfuzz repro a.php").out, HasSubstr("> 3 | $x = 'taint';"));
+}
+
 TEST_F(Cli, ALongProgramIsBisectedAndShownInPart) {
   plant();
   std::string text = "<?php\n";
