@@ -119,7 +119,10 @@ std::string_view Matcher::explain(const Finding& finding) const {
   if (finding.kind == Kind::mismatch) return explain_mismatch(finding);
   if (finding.kind != Kind::leak) return fatal();
   const std::string_view name = first_suspect(&Difference::shows_as_leak);
-  return name.empty() && finding.is_garbage ? explain_lifetimes() : name;
+  if (!name.empty()) return name;
+  if (finding.is_garbage) return explain_lifetimes();
+  // After the teardown, what is left is listed as bare memory, with no holders.
+  return finding.topic == "memory" ? unseen_leak_ : std::string_view{};
 }
 
 // What lives on, or dies, is nowhere in the values. So any write that differs can show there alone.
