@@ -13,6 +13,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 
 inputs=20000
 scripts=100
+rounds=5
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 XDG_CACHE_HOME=$work "$root/build/bin/zvfuzz" repro --php "$php" "$root/corpus/table/next-key.php" >&2
@@ -46,13 +47,16 @@ for kind in bulk plain; do
   mkdir -p "$work/$kind"/{inputs,scripts}
   cd "$work/$kind"
   "$root/build/bench/zvfuzz-php-programs" $inputs $scripts $kind
-  # The baseline runs first and last, so that a drift in the machine's speed does not favour either side.
-  before=$(timed start_php_for_each)
-  host=$(timed check_in_host)
-  after=$(timed start_php_for_each)
-  awk -v kind=$kind -v inputs=$inputs -v scripts=$scripts '{
-    host = inputs / ($1 + $2)
-    baseline = 2 * scripts / ($3 + $4 + $5 + $6)
-    printf "%-10s %12.0f %9.0f %6.0fx\n", kind, baseline, host, host / baseline
-  }' <<<"$host $before $after"
+  # The two take turns, so that a drift in the machine's speed does not favour either side.
+  for ((round = 0; round < rounds; round++)); do
+    baseline=$(timed start_php_for_each)
+    host=$(timed check_in_host)
+    echo "$host $baseline"
+  done | awk -v kind=$kind -v inputs=$inputs -v scripts=$scripts '
+    { host_seconds += $1 + $2; baseline_seconds += $3 + $4 }
+    END {
+      host = NR * inputs / host_seconds
+      baseline = NR * scripts / baseline_seconds
+      printf "%-10s %12.0f %9.0f %6.0fx\n", kind, baseline, host, host / baseline
+    }'
 done

@@ -28,7 +28,11 @@ Shapes::Shape Shapes::compile_shape(const std::string& source) {
 
 zend_op_array* Shapes::code_for(const std::string& source, std::span<const std::string_view> names) {
   auto found = compiled_.find(source);
-  if (found == compiled_.end()) found = compiled_.emplace(source, compile_shape(source)).first;
+  if (found == compiled_.end()) {
+    auto* const text = static_cast<char*>(memory_.allocate(source.size(), 1));
+    found = compiled_.emplace(std::string_view(text, source.copy(text, source.size())), compile_shape(source))
+                .first;
+  }
   Shape& shape = found->second;
   if (std::exchange(shape.last_input, input_) != input_) {
     std::memset(static_cast<void*>(RUN_TIME_CACHE(shape.code)), 0,
@@ -42,7 +46,8 @@ zend_op_array* Shapes::code_for(const std::string& source, std::span<const std::
 
 void Shapes::clear() {
   for (const auto& [source, shape] : compiled_) destroy(shape.code);
-  compiled_.clear();
+  compiled_ = Map(&memory_);
+  memory_.release();
   numbers_.clear();
 }
 

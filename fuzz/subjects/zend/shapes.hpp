@@ -1,6 +1,7 @@
 // Compiled code, one op_array for each shape of statement.
 #pragma once
 
+#include <memory_resource>
 #include <span>
 #include <string>
 #include <unordered_map>
@@ -31,7 +32,10 @@ class Shapes {
 
   Shape compile_shape(const std::string& source);
 
-  std::unordered_map<std::string, Shape> compiled_;
+  using Map = std::pmr::unordered_map<std::string_view, Shape>;
+  // A lookup waits on memory, and here each node lies beside its text.
+  std::pmr::monotonic_buffer_resource memory_;
+  Map compiled_{&memory_};
   std::vector<std::uint32_t> numbers_;  // of each shape's variables, in the order that PHP gave them
   std::uint64_t input_ = 0;
 };
