@@ -2,6 +2,7 @@
 #include "oracle/arrays.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "oracle/world.hpp"
 
@@ -33,11 +34,15 @@ bool is_plain_data(const Value& value) {
                      [](const auto& element) { return is_plain_data(element.second.value); });
 }
 
-Value unmarked_copy(const Value& value) {
-  if (!value.is(Type::array)) return value;
-  Value copy = duplicate(value.array());
+// An array is frozen at most once, so what was shared stays shared. A NAN in it lets that be seen.
+Value frozen_copy(const Value& value, std::map<const Array*, Value>& copies) {
+  if (!value.is(Type::array) || value.array().is_frozen) return value;
+  Value& copy = copies[&value.array()];
+  if (copy.is(Type::array)) return copy;
+  copy = duplicate(value.array());
   copy.array().marks.clear();
-  for (auto& [age, entry] : copy.array().table) entry.value = unmarked_copy(entry.value);
+  copy.array().is_frozen = true;
+  for (auto& [age, entry] : copy.array().table) entry.value = frozen_copy(entry.value, copies);
   return copy;
 }
 
@@ -62,6 +67,7 @@ Value duplicate(Array& array) {
 Array& separate(Value& slot) {
   Value& held = slot.referent();
   if (held.counted().holders > 1) held = duplicate(held.array());
+  held.array().is_frozen = false;
   held.counted().world.tell(Event::changing, held.array());
   return held.array();
 }
@@ -250,6 +256,9 @@ Value unite(Array& left, Array& right) {
   return result;
 }
 
-Value freeze(const Value& value) { return is_plain_data(value) ? unmarked_copy(value) : value; }
+Value freeze(const Value& value) {
+  std::map<const Array*, Value> copies;
+  return is_plain_data(value) ? frozen_copy(value, copies) : value;
+}
 
 }  // namespace oracle

@@ -142,6 +142,7 @@ struct Array : Counted {
   Table table{};
   std::int64_t next_key = no_next_key;
   Age pointer = 0;
+  bool is_frozen = false;  // until it is next written to
   // Where each cursor stands in this array.
   boost::container::flat_map<MarkId, Age, std::less<>, Allocator<std::pair<MarkId, Age>>> marks{};
   // The Witness's own; separation copies them.

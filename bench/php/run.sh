@@ -11,9 +11,9 @@ php=$(realpath "$php")
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 "$root/ci/build.sh" zvfuzz-php-programs
 
-inputs=20000
-scripts=100
-rounds=5
+inputs=60000
+scripts=200
+rounds=3
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 XDG_CACHE_HOME=$work "$root/build/bin/zvfuzz" repro --php "$php" "$root/corpus/table/next-key.php" >&2

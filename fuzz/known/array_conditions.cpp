@@ -1,6 +1,8 @@
 // Keeps each array's history, and says which conditions an event meets.
 #include "fuzz/known/array_conditions.hpp"
 
+#include <set>
+
 #include "oracle/arrays.hpp"
 
 namespace zvfuzz {
@@ -29,6 +31,21 @@ bool holds_its_owner(Array& array) {
     if (!value.is(oracle::Type::object)) return false;
     return value.object().dynamic.is(oracle::Type::array) && &value.object().dynamic.array() == &array;
   });
+}
+
+// By way of arrays and references alone.
+bool holds_itself(Array& array) {
+  std::set<Array*> seen;
+  for (std::vector unvisited{&array}; !unvisited.empty();) {
+    oracle::Table& table = unvisited.back()->table;
+    unvisited.pop_back();
+    for (const auto& [age, entry] : table) {
+      const oracle::Value& value = entry.value.referent();
+      if (value.is(oracle::Type::array) && seen.insert(&value.array()).second)
+        unvisited.push_back(&value.array());
+    }
+  }
+  return seen.contains(&array);
 }
 
 }  // namespace
@@ -111,6 +128,12 @@ void ArrayConditions::starts_collection() {
 
 void ArrayConditions::collecting(const oracle::Counted& container) {
   if (std::ranges::count(dropped_, &container) != 0) holdings_.hold("popped-and-dropped-value-collected");
+  if (container.type == oracle::Type::object) {
+    const oracle::Value& properties = static_cast<const oracle::Object&>(container).dynamic;
+    if (properties.is(oracle::Type::array) && properties.counted().holders > 1 &&
+        holds_itself(properties.array()))
+      holdings_.hold("properties-holding-themselves-collected");
+  }
   if (container.type != oracle::Type::array) return;
   const auto& array = static_cast<const Array&>(container);
   if (array.table.empty() && !array.marks.empty()) holdings_.hold("empty-array-under-loop-collected");

@@ -58,6 +58,7 @@ inline constexpr auto condition_names = std::to_array<std::string_view>({
     "object-with-unset-property-compared",
     "once-shared-properties-collected",
     "popped-and-dropped-value-collected",
+    "properties-holding-themselves-collected",
     "property-of-scalar-written",
     "recursion-depends-on-operand-order",
     "recursive-values-compared",

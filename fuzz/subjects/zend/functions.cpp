@@ -3,6 +3,8 @@
 
 #include <zend_exceptions.h>
 
+#include <map>
+
 #include "fuzz/subjects/zend/values.hpp"
 
 namespace zvfuzz::zend {
@@ -136,22 +138,20 @@ zend_string* intern(zend_string* string) {
   return interned;
 }
 
-// Replaces plain data by the uncounted form that opcache gives a literal.
-void freeze(zval* value) {
-  if (!Z_REFCOUNTED_P(value)) return;
-  if (Z_TYPE_P(value) == IS_STRING) {
-    ZVAL_INTERNED_STR(value, intern(Z_STR_P(value)));
-    return;
-  }
-  zend_array* copy = zend_array_dup(Z_ARR_P(value));
-  zval_ptr_dtor(value);
+using FrozenCopies = std::map<const zend_array*, zend_array*>;
+void freeze(zval* value, FrozenCopies& copies);
+
+zend_array* frozen_copy(zend_array* source, FrozenCopies& copies) {
+  zend_array*& copy = copies[source];
+  if (copy != nullptr) return copy;
+  copy = zend_array_dup(source);
   // No loop ever stands in a literal.
   for (HashTableIterator& iterator : std::span(EG(ht_iterators), EG(ht_iterators_used))) {
     if (iterator.ht == copy) iterator.ht = reinterpret_cast<zend_array*>(-1);  // as for a freed table
   }
   HT_SET_ITERATORS_COUNT(copy, 0);
   zval* element = nullptr;
-  ZEND_HASH_FOREACH_VAL(copy, element) { freeze(element); }
+  ZEND_HASH_FOREACH_VAL(copy, element) { freeze(element, copies); }
   ZEND_HASH_FOREACH_END();
   if ((HT_FLAGS(copy) & HASH_FLAG_PACKED) == 0) {
     for (Bucket& bucket : std::span(copy->arData, copy->nNumUsed)) {
@@ -162,6 +162,18 @@ void freeze(zval* value) {
   GC_SET_REFCOUNT(copy, 2);
   GC_ADD_FLAGS(copy, IS_ARRAY_IMMUTABLE);
   session->frozen.push_back(copy);
+  return copy;
+}
+
+// Replaces plain data by the uncounted form that opcache gives a literal.
+void freeze(zval* value, FrozenCopies& copies) {
+  if (!Z_REFCOUNTED_P(value)) return;
+  if (Z_TYPE_P(value) == IS_STRING) {
+    ZVAL_INTERNED_STR(value, intern(Z_STR_P(value)));
+    return;
+  }
+  zend_array* copy = frozen_copy(Z_ARR_P(value), copies);
+  zval_ptr_dtor(value);
   ZVAL_ARR(value, copy);
   Z_TYPE_FLAGS_P(value) = 0;
 }
@@ -169,7 +181,8 @@ void freeze(zval* value) {
 ZEND_FUNCTION(zv_intern) {
   const Tracking uncounted(false);
   ZVAL_COPY(return_value, argument(execute_data, 0));
-  if (is_plain_data(return_value)) freeze(return_value);
+  FrozenCopies copies;
+  if (is_plain_data(return_value)) freeze(return_value, copies);
 }
 
 ZEND_FUNCTION(zv_addref) {

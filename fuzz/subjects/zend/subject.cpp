@@ -250,6 +250,7 @@ class ZendSubject final : public Subject, private Session {
     while (variables_.leave_call()) continue;
     drop_handles();
     zend_call_destructors();
+    if (CG(unclean_shutdown)) zend_bailout();  // it has swallowed a fatal error
     drop_handles();
     variables_.drop_globals();
     // The shutdown lets go of an object without freeing it or telling the collector, as all go with the
