@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <limits>
+#include <map>
 #include <set>
 
 #include "fuzz/harness/oracle_machine.hpp"
@@ -41,11 +42,11 @@ struct Census {
   bool unset_property = false;
   bool subclass = false;
   bool nan = false;
-  bool huge_number = false;     // so large that subtracting it may overflow
-  bool repeats = false;         // some container is reached twice, as any on a cycle is
-  bool shared_in_php = false;   // an array that is two in the oracle
-  std::size_t destructors = 0;  // that have yet to run
-  std::set<const oracle::Counted*> seen;
+  bool huge_number = false;  // so large that subtracting it may overflow
+  bool has_cycle = false;
+  bool shared_in_php = false;                   // an array that is two in the oracle
+  std::size_t destructors = 0;                  // that have yet to run
+  std::map<const oracle::Counted*, bool> seen;  // and whether it is still being looked through
 
   void add(const Value& slot) {
     const Value& value = slot.referent();
@@ -59,8 +60,9 @@ struct Census {
     huge_number |=
         leading.is(oracle::Type::integer) && std::fabs(static_cast<double>(leading.integer())) >= 0x1p62;
     if (!value.is_counted()) return;
-    if (!seen.insert(&value.counted()).second) {
-      repeats = true;
+    const auto [visit, is_first] = seen.emplace(&value.counted(), true);
+    if (!is_first) {
+      has_cycle |= visit->second;
       return;
     }
     if (value.is(oracle::Type::array)) {
@@ -75,14 +77,21 @@ struct Census {
       subclass |= inherits_properties(value.object());
       add(value.object().dynamic);
     }
+    visit->second = false;
   }
 
   void report(Holdings& holdings) const {
-    if (unset_property) holdings.hold("object-with-unset-property-compared");
-    if (subclass) holdings.hold("subclass-properties-listed");
-    if (number && word) holdings.hold("number-compared-with-word");
-    if (spaced_number) holdings.hold("spaced-number-used");
-    if (minimum_with_tail) holdings.hold("minimum-integer-with-tail-used");
+    const auto hold_if = [&](bool holds, Condition condition) {
+      if (!holds || !holdings.matters(condition)) return;
+      holdings.hold(condition);
+      // Where the oracle stopped at a difference, PHP may go on into the cycle.
+      if (has_cycle) holdings.hold("recursive-values-compared");
+    };
+    hold_if(unset_property, "object-with-unset-property-compared");
+    hold_if(subclass, "subclass-properties-listed");
+    hold_if(number && word, "number-compared-with-word");
+    hold_if(spaced_number, "spaced-number-used");
+    hold_if(minimum_with_tail, "minimum-integer-with-tail-used");
   }
 };
 
@@ -205,7 +214,7 @@ void check_swapped(Op op, std::span<const Cell> arguments, bool was_recursive, H
 void check_open_sort(Cell array, Holdings& holdings) {
   Census census;
   census.add(array.block<oracle::Reference>()->value);
-  if (census.repeats) holdings.hold("recursive-values-compared");
+  if (census.has_cycle) holdings.hold("recursive-values-compared");
 }
 
 void check_result(Op op, std::span<const Cell> arguments, Cell result, Holdings& holdings) {
