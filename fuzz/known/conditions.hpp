@@ -143,8 +143,8 @@ class Holdings {
   // It gets a key below -1, which tells a next key of 0 from none at all.
   virtual void takes_negative_key(oracle::Array& array) = 0;
   virtual void copied(const oracle::Array& source, const oracle::Array& copy) = 0;
-  // What held for the array held for the statement: it is a literal, or the statement goes on to write
-  // through it.
+  // What held for the array held for the statement: it is a literal, or the statement's store can
+  // carry the difference elsewhere.
   virtual void widen_to_statement(const oracle::Array& array) = 0;
 
  protected:

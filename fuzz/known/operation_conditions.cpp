@@ -156,11 +156,15 @@ void OperationConditions::operated(std::span<const Cell> arguments, Cell result)
   if (op == Op::array_splice) converted(arguments.back(), {});
   if (operation(op).family == Family::sort && oracle_->order_is_open())
     check_open_sort(arguments[0], holdings_);
-  if (operation(op).family == Family::sort && !running_.back().statement->target.steps.empty()) {
-    if (const Array* const sorted = array_in(arguments[0])) holdings_.widen_to_statement(*sorted);
+  // The store then goes through the sorted array, or takes an element that looks like the expected one.
+  const Statement& statement = *running_.back().statement;
+  const Family family = operation(op).family;
+  if ((family == Family::sort && !statement.target.steps.empty()) ||
+      (family == Family::pointer && statement.store != Store::discard && result.type > Type::string)) {
+    if (const Array* const array = array_in(arguments[0])) holdings_.widen_to_statement(*array);
   }
   if (result.is(Type::array)) derived(op, arguments, *array_in(result));
-  if (operation(op).family == Family::pointer && arguments[0].is(Type::reference)) {
+  if (family == Family::pointer && arguments[0].is(Type::reference)) {
     if (Array* const array = array_in(arguments[0])) array->notes &= ~history::pointer_on_hole;
   }
 }
