@@ -25,7 +25,7 @@ class GrownCorpus : public InstalledTest {
 
 TEST_F(GrownCorpus, CoverageFollowsTheInputs) {
   EXPECT_THAT(expect(2, "zvfuzz cov").err, HasSubstr("holds no corpus"));
-  expect(0, "rm prefix/share/zvfuzz/corpus/*/*.php");
+  expect(0, "find prefix/share/zvfuzz/corpus -name '*.php' -delete");
   add_input("first", "$a[] = 1;");
   const std::size_t before = missed().size();
   EXPECT_THAT(read(".zvfuzz/coverage.html"), HasSubstr(R"("name":"array_pop","runs":0)"));
