@@ -57,6 +57,7 @@ std::optional<Finding> ContentComparison::run(const Capabilities& capabilities) 
   pairs_.clear();
   if (!further_array_pairs_.empty()) further_array_pairs_ = decltype(further_array_pairs_)();
   partner_of_expected_.assign(expected_.blocks().size(), none);
+  partner_of_properties_.assign(expected_.blocks().size(), none);
   partner_of_actual_.assign(actual_.blocks().size(), none);
 
   compare_roots();
@@ -131,6 +132,18 @@ bool ContentComparison::correspond(Link expected, Link actual, const Place& plac
   return false;
 }
 
+// False if the two have been paired before in this role. Less is compared of a property table.
+bool ContentComparison::pair_arrays(Link expected, Link actual, const Place& place) {
+  const bool as_properties = place.is_property_table();
+  std::uint32_t& partner = (as_properties ? partner_of_properties_ : partner_of_expected_)[expected.block];
+  if (partner == none) {
+    partner = actual.block;
+    return true;
+  }
+  return partner != actual.block &&
+         further_array_pairs_.emplace(expected.block, actual.block, as_properties).second;
+}
+
 void ContentComparison::compare_slots(Link expected, Link actual, const Place& place) {
   if (!expected.cell.is_block() && expected.cell == actual.cell) return;
   if (is_shared_reference(expected_, expected) || is_shared_reference(actual_, actual)) {
@@ -162,11 +175,7 @@ void ContentComparison::compare_slots(Link expected, Link actual, const Place& p
 
   bool is_new = false;
   if (expected.cell.is(Type::array)) {
-    std::uint32_t& partner = partner_of_expected_[expected.block];
-    is_new = partner == none ||
-             (partner != actual.block &&
-              further_array_pairs_.insert(std::uint64_t{expected.block} << 32 | actual.block).second);
-    if (partner == none) partner = actual.block;
+    is_new = pair_arrays(expected, actual, place);
   } else if (expected.cell.is(Type::object) || expected.cell.is(Type::resource)) {
     is_new = correspond(expected, actual, place) && expected.cell.is(Type::object);
   }
@@ -200,8 +209,7 @@ void ContentComparison::compare_arrays(std::uint32_t pair) {
     compare_slots(want[i].value, have[i].value, {nullptr, pair, want[i].key});
   }
 
-  const bool is_property_table = place.key.cell.is(Type::null);
-  if (!positions_ || is_property_table) return;
+  if (!positions_ || place.is_property_table()) return;
   if (expected.facts.next_key != actual.facts.next_key) {
     differ(place, "next-key", " would append at another key", std::to_string(expected.facts.next_key),
            std::to_string(actual.facts.next_key), inside);

@@ -3,6 +3,7 @@
 
 #include <boost/unordered/unordered_flat_set.hpp>
 #include <optional>
+#include <tuple>
 #include <vector>
 
 #include "fuzz/harness/finding.hpp"
@@ -29,6 +30,8 @@ class ContentComparison {
     const Snapshot::Root* root = nullptr;
     std::uint32_t parent = none;
     Link key{};
+
+    [[nodiscard]] bool is_property_table() const { return key.cell.is(Type::null); }
   };
   // Two containers whose insides are yet to compare.
   struct Pair {
@@ -41,6 +44,7 @@ class ContentComparison {
   void compare_variables(const Snapshot::Root& expected, Link actual);
   void compare_slots(Link expected, Link actual, const Place& place);
   bool correspond(Link expected, Link actual, const Place& place);
+  bool pair_arrays(Link expected, Link actual, const Place& place);
   void compare_arrays(std::uint32_t pair);
   void compare_objects(std::uint32_t pair);
   [[nodiscard]] bool same_key(Link expected, Link actual) const;
@@ -53,8 +57,9 @@ class ContentComparison {
   bool positions_ = false;
   std::vector<Pair> pairs_;
   std::vector<std::uint32_t> partner_of_expected_;
+  std::vector<std::uint32_t> partner_of_properties_;
   std::vector<std::uint32_t> partner_of_actual_;
-  boost::unordered_flat_set<std::uint64_t> further_array_pairs_;
+  boost::unordered_flat_set<std::tuple<std::uint32_t, std::uint32_t, bool>> further_array_pairs_;
   std::vector<Snapshot::Entry> expected_variables_;
   std::vector<Snapshot::Entry> actual_variables_;
   std::optional<Finding> finding_;

@@ -87,6 +87,13 @@ TEST(Checks, ContentsAreComparedInFull) {
                 "mismatch-call-value: $o->(property 4) holds another value | NULL | int(1)");
 }
 
+TEST(Checks, AnArrayIsComparedInFullThoughFirstMetAsProperties) {
+  const std::string share = "$o = (object) $a; $a = [[$a]];";
+  expect_report(
+      "$a = ['k' => 1];" + share, also_runs("$a = ['k' => 1]; next($a);" + share),
+      "mismatch-assign-pointer: $a[0][0] has its internal pointer elsewhere | at [\"k\"] | off the end");
+}
+
 TEST(Checks, SharedReferencesAndObjectsMustCorrespond) {
   expect_report(
       "$a = 1; $b = 1;", also_runs("$b = &$a;"),
