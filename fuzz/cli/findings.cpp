@@ -213,7 +213,7 @@ std::string Findings::write_folder(const Evidence& evidence, const fs::path& dra
     write_file(draft / test_file, test.phpt);
     rows.push_back(
         {"test", (home / test_file).string() + (test.outcome.empty() ? "" : " (" + test.outcome + ")")});
-  } else if (engine_.confirm) {
+  } else if (engine_.confirm && failure.finding.topic != oracle_topic) {
     rows.push_back({"php", engine_.confirm(failure.program, draft)});
   }
   rows.push_back({"saved", home / program_file});

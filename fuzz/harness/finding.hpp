@@ -27,6 +27,9 @@ enum class Kind : std::uint8_t {
 // As in signatures and JSON: `double-free`.
 std::string_view name(Kind kind);
 
+// The topic of a crash in zvfuzz's own oracle.
+inline constexpr std::string_view oracle_topic = "oracle";
+
 // A place in an extension's binary that bears on a finding.
 struct Site {
   std::string label;  // such as `made at`

@@ -97,7 +97,9 @@ class Runner::LockStep {
       run_subject();
       oracle.replay_failures(actual_.failures);
     }
+    listener_->before_oracle(index_);
     oracle.execute(statement, expected_);
+    listener_->after_oracle();
     if (!oracle.gave_up_because().empty()) result_.over_budget_at = index_;
     const bool skipped = expected_.outcome == Outcome::skipped || !may_go_on();
     if (!skipped && meets_fatal_difference(statement.op)) return;
@@ -167,7 +169,9 @@ class Runner::LockStep {
 
   std::optional<Finding> tear_down() {
     begin_observing();
+    listener_->before_oracle(index_);
     if (!result_.over_budget_at) oracle.drop_roots(expected_);
+    listener_->after_oracle();
     if (!oracle.gave_up_because().empty()) stop_comparing();
     if (!may_go_on() || meets_fatal_difference(Op::zv_end_request)) return std::nullopt;
     subject_.drop_roots(actual_);

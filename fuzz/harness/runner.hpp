@@ -16,6 +16,9 @@ namespace zvfuzz {
 // Follows a run, for feedback, crash reports and `eval`.
 class RunListener {
  public:
+  // Around the oracle's turn at this statement, or at the teardown after it.
+  virtual void before_oracle(std::size_t /*index*/) {}
+  virtual void after_oracle() {}
   // The subject is about to run this statement.
   virtual void before_statement(std::size_t /*index*/) {}
   // Both machines ran it, or the oracle skipped it. Not called for one that the subject does not support.

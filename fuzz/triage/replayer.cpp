@@ -32,9 +32,10 @@ bool ends_input(const Verdict& verdict) {
 
 // What a child leaves for its parent, however it ends. Only the pages that are touched take memory.
 struct Replayer::Shared {
-  std::atomic<std::size_t> length;  // of the prefix that is running
-  std::size_t statement;            // `length` once they have all run
-  std::size_t verdict_size;         // 0 unless the child ended in good order
+  std::atomic<std::size_t> length;         // of the prefix that is running
+  std::size_t statement;                   // `length` once they have all run
+  std::optional<std::size_t> oracle_turn;  // the statement that the oracle is running
+  std::size_t verdict_size;                // 0 unless the child ended in good order
   Ledger ledger;
   std::array<char, max_verdict_size> verdict;
 
@@ -46,6 +47,8 @@ class Replayer::Recorder final : public RunListener, public HeapWatcher {
  public:
   Recorder(Shared& shared, Verdict& verdict) : shared_(shared), verdict_(verdict) {}
 
+  void before_oracle(std::size_t index) override { shared_.oracle_turn = index; }
+  void after_oracle() override { shared_.oracle_turn.reset(); }
   void before_statement(std::size_t index) override { shared_.statement = index; }
   void after_statement(std::size_t index, const Observation& expected, const Observation& actual) override {
     verdict_.output += actual.output;
@@ -106,6 +109,7 @@ Verdict Replayer::diagnose(std::span<const Statement> statements, double cpu_lim
 Verdict Replayer::run_prefixes(std::span<const Statement> statements, std::size_t shortest,
                                double cpu_limit) {
   shared_->verdict_size = 0;
+  shared_->oracle_turn.reset();
   shared_->length = shortest;
   Channel output;
   const pid_t parent = ::getpid();
@@ -167,6 +171,13 @@ Verdict Replayer::supervise(pid_t child, const Descriptor& output, double cpu_li
     Finding finding =
         read_crash(report, &shared_->ledger).value_or(stopped_for.value_or(unexplained_death(status)));
     finding.statement = std::min(shared_->statement, std::max<std::size_t>(shared_->length, 1) - 1);
+    // A run that is too slow or too large is stopped wherever it happens to be.
+    if (shared_->oracle_turn && !stopped_for) {
+      finding = {.kind = finding.kind,
+                 .topic = std::string(oracle_topic),
+                 .message = "in zvfuzz's own oracle, " + finding.message,
+                 .statement = *shared_->oracle_turn};
+    }
     verdict.result.finding = std::move(finding);
   }
   verdict.report = std::move(report);

@@ -36,6 +36,9 @@ class Planted final : public Checker {
     tainted_ = false;
     ASAN_POISON_MEMORY_REGION(pool_.data(), pool_.size());
     for (std::size_t index = 0; index < statements.size(); ++index) {
+      listener->before_oracle(index);
+      if (word_of(statements[index]) == "null-in-oracle") act("null");
+      listener->after_oracle();
       listener->before_statement(index);
       act(word_of(statements[index]));
     }

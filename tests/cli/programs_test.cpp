@@ -94,6 +94,7 @@ TEST_F(Cli, ReproNamesEveryWayOfDying) {
            {"overrun", "overflow: a string of 16 bytes is written at offset 16"},
            {"wrap", "undefined behaviour: signed integer overflow"},
            {"null", "undefined behaviour: store to null pointer"},
+           {"null-in-oracle", "undefined behaviour: in zvfuzz's own oracle, store to null pointer"},
            {"trap", "broken invariant: the runtime trapped a misuse: refcount overflow"},
            {"exit", "broken invariant: the process aborted or exited"},
            {"spin", "hang: "},
