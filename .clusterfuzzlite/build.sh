@@ -26,6 +26,6 @@ for seeds in corpus/*/; do
   printf '[libfuzzer]\nmax_len = 4096\ndict = %s.dict\n\n[asan]\ndetect_leaks = 0\n' "$name" >"$out/$name.options"
   # LeakSanitizer needs ptrace, which a build container may not allow.
   ASAN_OPTIONS=detect_leaks=0 LLVM_PROFILE_FILE=/dev/null \
-    "$build/bin/zvfuzz-seeds" "$build/seeds/$name" "$seeds"*.php corpus/regressions/*.php
+    "$build/bin/zvfuzz-seeds" "$build/seeds/$name" "$seeds"*.php corpus/regressions/{,php/}*.php
   (cd "$build/seeds/$name" && cmake -E tar cf "$out/${name}_seed_corpus.zip" --format=zip -- *)
 done

@@ -79,7 +79,7 @@ void compile(const PhpInstallation& php, const fs::path& folder) {
   for (const char* part : {".", "main", "Zend", "TSRM"}) {
     command.arguments.insert(command.arguments.end(), {"-isystem", php.include_folder / part});
   }
-  answer(command);
+  output_of(command);
 }
 
 void link(const fs::path& target, const fs::path& name) {
@@ -90,12 +90,9 @@ void link(const fs::path& target, const fs::path& name) {
 }  // namespace
 
 std::string answer(const Command& command) {
-  Completed ran = run_to_end(command);
-  if (ran.status != 0) {
-    throw std::runtime_error(fmt::format("{} failed:\n{}", command.program.string(), last_lines(ran.output)));
-  }
-  if (ran.output.ends_with('\n')) ran.output.pop_back();
-  return ran.output.substr(ran.output.rfind('\n') + 1);
+  std::string output = output_of(command);
+  if (output.ends_with('\n')) output.pop_back();
+  return output.substr(output.rfind('\n') + 1);
 }
 
 fs::path cache_folder() {

@@ -113,6 +113,14 @@ Completed run_to_end(const Command& command, std::string if_slow) {
   return completed;
 }
 
+std::string output_of(const Command& command) {
+  Completed ran = run_to_end(command);
+  if (ran.status != 0) {
+    throw std::runtime_error(fmt::format("{} failed:\n{}", command.program.string(), last_lines(ran.output)));
+  }
+  return std::move(ran.output);
+}
+
 void become(const Command& command) {
   for (const auto& [name, value] : command.environment) ::setenv(name.c_str(), value.c_str(), 1);
   std::vector<std::string> words = command.arguments;

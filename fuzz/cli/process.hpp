@@ -59,6 +59,8 @@ struct Completed {
 
 // Notes `if_slow`, if there is one, once the user would wonder. Throws if the user interrupts it.
 Completed run_to_end(const Command& command, std::string if_slow = {});
+// What it prints. Throws, quoting that, if it fails.
+std::string output_of(const Command& command);
 
 // Replaces this process, so the command has the terminal and gives the exit status.
 [[noreturn]] void become(const Command& command);

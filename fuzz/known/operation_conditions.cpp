@@ -69,28 +69,27 @@ void OperationConditions::began(const Statement& statement, bool in_script) {
 
 void OperationConditions::reorder_scripts() {
   for (const Statement* const statement : scripted_) {
-    const Op op = statement->op;
-    if (statement->store == Store::concat) holdings_.hold("script-during-concatenation");
-    if (op == Op::array_splice && statement->store == Store::discard)
-      holdings_.hold("script-during-discarded-splice");
-    if (op == Op::unset && !statement->operands[0].place.steps.empty() &&
+    may_run_script_half_way(*statement, true);
+    if (statement->op == Op::unset && !statement->operands[0].place.steps.empty() &&
         statement->operands[0].place.steps.back().is_property())
       holdings_.hold("object-freed-during-unset");
   }
 }
 
+void OperationConditions::may_run_script_half_way(const Statement& statement, bool in_script) {
+  if (statement.store == Store::concat) holdings_.hold("script-during-concatenation");
+  // The subject uses the result of any splice outside a script.
+  if (statement.op == Op::array_splice && statement.store == Store::discard && in_script)
+    holdings_.hold("script-during-discarded-splice");
+}
+
 // A destructor's script runs in the middle of the frame's statement.
 void OperationConditions::interrupted(const Frame& frame, const Statement& by) {
   if (by.op == Op::gc_collect_cycles) holdings_.hold("collection-during-statement");
-  if (frame.statement->store == Store::concat) holdings_.hold("script-during-concatenation");
+  may_run_script_half_way(*frame.statement, frame.in_script);
   if (frame.value.type > Type::string) holdings_.hold("script-during-property-assignment");
   if (frame.statement->store == Store::assign || frame.statement->op == Op::reference)
     holdings_.hold("script-during-assignment");
-  // The subject uses the result of any splice outside a script.
-  if (frame.statement->op == Op::array_splice && frame.statement->store == Store::discard &&
-      frame.in_script) {
-    holdings_.hold("script-during-discarded-splice");
-  }
   if (frame.statement->op == Op::gc_collect_cycles) holdings_.hold("script-during-collection");
 }
 

@@ -42,6 +42,7 @@ class OperationConditions final : public StepWatcher {
     bool drops_result = false;                // its target refuses the result, or takes only its text
   };
 
+  void may_run_script_half_way(const Statement& statement, bool in_script);
   void interrupted(const Frame& frame, const Statement& by);
   void converted(Cell argument, Cell result);
   void derived(Op op, std::span<const Cell> arguments, oracle::Array& result);

@@ -11,13 +11,6 @@ namespace {
 
 fs::path census_program() { return build_folder() / "lib" / "zvfuzz" / "zvfuzz-census"; }
 
-std::string run_llvm(std::string_view tool, std::vector<std::string> arguments) {
-  const Completed done = run_to_end({llvm_tool(tool), std::move(arguments)});
-  if (done.status != 0)
-    throw std::runtime_error(fmt::format("{} failed:\n{}", tool, last_lines(done.output)));
-  return done.output;
-}
-
 }  // namespace
 
 Meter::Meter(const fs::path& work) : work_(work), scratch_(work) {
@@ -38,9 +31,10 @@ SourceCoverage Meter::measure(std::span<const fs::path> inputs) {
         fmt::format("an input fails, so its coverage cannot be measured; `{}` explains it\n{}",
                     own_command("run --work " + shell_word(work_.string())), done.output));
   }
-  run_llvm("llvm-profdata", {"merge", "-o", file("merged"), file("profiles")});
-  return read_lcov(run_llvm("llvm-cov", {"export", "-format=lcov", "-skip-functions", "-instr-profile",
-                                         file("merged"), census_program()}));
+  output_of({llvm_tool("llvm-profdata"), {"merge", "-o", file("merged"), file("profiles")}});
+  return read_lcov(output_of(
+      {llvm_tool("llvm-cov"),
+       {"export", "-format=lcov", "-skip-functions", "-instr-profile", file("merged"), census_program()}}));
 }
 
 void Meter::accept() { fs::rename(file("merged"), file("profiles") / "accepted"); }
