@@ -155,6 +155,14 @@ TEST_F(PhpHost, LabelsWhatOnlyTheAuditSees) {
   EXPECT_THAT(run_phpt().out, ContainsRegex("Tests passed +: +1 "));
 }
 
+// The teardown of such a prefix runs the program again, unwatched.
+TEST_F(PhpHost, NamesAFreedBlockAfterTheEngineHasMadeSomethingToKeep) {
+  write("dangling.php", R"(<?php var_dump(1.5); $a = [0, 0, 0, 0, 0, 0, 0, 0, 0]; zv_cursor_open(0, $a);
+                           array_splice($a, 0, 4294967296); $a['k'] = 0; $a = 0;)");
+  EXPECT_THAT(expect_status(1, R"(zvfuzz repro --php "$PHP" --no-known dangling.php)").out,
+              HasSubstr("$a = 0;  // freed here"));
+}
+
 TEST_F(PhpHost, ShrinksWithMin) {
   write("long.php",
         "<?php $x = 'pad'; $a = [5, 6]; end($a); $y[] = $x; next($a); $b = $a; $a[] = 1; $z = 2;");

@@ -92,6 +92,7 @@ class ZendSubject final : public Subject, private Session {
     shapes_.next_input();
     runs_scripts_ = true;
     dropped_ = false;
+    heap().watch(watcher_);
     heap().track(true);
   }
 
@@ -155,7 +156,7 @@ class ZendSubject final : public Subject, private Session {
 
   BlockFacts describe(Cell block, HeapReport& report) override { return zend::describe(block, report); }
 
-  void watch_heap(HeapWatcher* watcher) override { heap().watch(watcher); }
+  void watch_heap(HeapWatcher* watcher) override { watcher_ = watcher; }
 
  private:
   struct Node {
@@ -289,6 +290,7 @@ class ZendSubject final : public Subject, private Session {
   }
 
   Plant plant_;
+  HeapWatcher* watcher_ = nullptr;
   ShapePrinter printer_;
   Shapes shapes_;
   Variables variables_;
