@@ -34,6 +34,7 @@ inline constexpr auto condition_names = std::to_array<std::string_view>({
     "holes-closed-with-pointer-off-end",
     "holes-closed-with-pointer-on-hole",
     "huge-and-string-keys-sorted",
+    "huge-splice-empties-array-under-loop",
     "illegal-key",
     "illegal-string-offset",
     "integer-and-word-keys-sorted",
@@ -140,9 +141,13 @@ class Holdings {
   virtual void used(oracle::Array& array, bool by_loop) = 0;
   // No loop stands in the array, in PHP either, so what misplaced one there is over.
   virtual void has_no_loop(oracle::Array& array) = 0;
+  // The key that the statement's loop yields is compared. If PHP agrees, that loop is in its place again.
+  virtual void loop_is_seen() = 0;
   // It gets a key below -1, which tells a next key of 0 from none at all.
   virtual void takes_negative_key(oracle::Array& array) = 0;
-  virtual void copied(const oracle::Array& source, const oracle::Array& copy) = 0;
+  virtual void copied(const oracle::Array& source, oracle::Array& copy) = 0;
+  // Only a splice moves a lone reference, which either machine may have unwrapped, into another array.
+  virtual void spliced(const oracle::Array& from, oracle::Array& to) = 0;
   // What held for the array held for the statement: it is a literal, or the statement's store can
   // carry the difference elsewhere.
   virtual void widen_to_statement(const oracle::Array& array) = 0;

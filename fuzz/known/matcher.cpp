@@ -31,6 +31,7 @@ Matcher::Matcher(PhpVersion version, std::span<const Difference> differences) {
       entry.note = std::exchange(free_note, free_note << 1);
       lasting_.push_back(entry);
       if (!outlasts_loops) loop_notes_ |= entry.note;
+      if (difference.shows_in_references) reference_notes_ |= entry.note;
     }
     by_condition_[Condition::index_of(difference.condition)].push_back(entry);
   }
@@ -83,18 +84,27 @@ void Matcher::used(oracle::Array& array, bool by_loop) {
   }
 }
 
+void Matcher::loop_is_seen() {
+  if (stepping_ != nullptr && stepping_->marks.size() == 1) stepping_->notes &= ~loop_notes_;
+}
+
 void Matcher::takes_negative_key(oracle::Array& array) {
   for (const auto& [difference, note] : lasting_) {
     if (difference->shows_at_negative_key && has(array, note)) suspect({difference, &array, false, true});
   }
 }
 
-void Matcher::copied(const oracle::Array& source, const oracle::Array& copy) {
+void Matcher::copied(const oracle::Array& source, oracle::Array& copy) {
   if (stepping_ == &source) stepping_ = &copy;
   for (std::size_t i = 0, count = suspects_.size(); i < count; ++i) {
     Suspect inherited = suspects_[i];
     if (std::exchange(inherited.array, &copy) == &source) suspect(inherited);
   }
+}
+
+void Matcher::spliced(const oracle::Array& from, oracle::Array& to) {
+  if (has(from, reference_notes_) && !to.table.empty())
+    to.notes |= from.notes & (reference_notes_ | history::copied_early);
 }
 
 void Matcher::widen_to_statement(const oracle::Array& array) {

@@ -45,8 +45,10 @@ class Matcher final : public KnownDifferences, private Holdings {
   void hold(Condition condition, oracle::Array* array) override;
   void used(oracle::Array& array, bool by_loop) override;
   void has_no_loop(oracle::Array& array) override { array.notes &= ~loop_notes_; }
+  void loop_is_seen() override;
   void takes_negative_key(oracle::Array& array) override;
-  void copied(const oracle::Array& source, const oracle::Array& copy) override;
+  void copied(const oracle::Array& source, oracle::Array& copy) override;
+  void spliced(const oracle::Array& from, oracle::Array& to) override;
   void widen_to_statement(const oracle::Array& array) override;
   [[nodiscard]] std::string_view first_suspect(bool Difference::* trait) const;
   void suspect(Suspect added);
@@ -58,9 +60,10 @@ class Matcher final : public KnownDifferences, private Holdings {
 
   std::array<std::vector<Entry>, condition_names.size()> by_condition_;
   std::vector<Entry> lasting_;
-  std::uint64_t loop_notes_ = 0;  // of those that last only in a loop
+  std::uint64_t loop_notes_ = 0;       // of those that last only in a loop
+  std::uint64_t reference_notes_ = 0;  // of those that show in references
   std::vector<Suspect> suspects_;
-  const oracle::Array* stepping_ = nullptr;  // on which this statement steps a loop
+  oracle::Array* stepping_ = nullptr;  // on which this statement steps a loop
   bool references_may_differ_ = false;
   // A difference that may have left garbage, which the audit cannot tell while the oracle has some too.
   std::string_view unseen_leak_;

@@ -119,6 +119,11 @@ void OperationConditions::ended() {
       frame.scheduled_destructors != oracle_->scheduled_destructors()) {
     holdings_.hold("collection-runs-destructor");
   }
+  const Statement& statement = *frame.statement;
+  // A store into an element, or a script, could move the loop again.
+  if (statement.op == Op::zv_cursor_next && statement.target.steps.empty() && scripted_.empty() &&
+      !frame.drops_result)
+    holdings_.loop_is_seen();
   if (frame.object == nullptr || frame.object->holders != 0) return;
   if (frame.statement->op == Op::unset) holdings_.hold("object-freed-during-unset");
 }
@@ -181,10 +186,12 @@ void OperationConditions::converted(Cell argument, Cell result) {
 
 void OperationConditions::derived(Op op, std::span<const Cell> arguments, Array& result) {
   if (result.table.empty() && result.holders == 1) result.notes |= history::began_empty;
-  // Only a splice moves a lone reference, which PHP may have unwrapped, into another array.
-  if (Array* const source = op == Op::array_splice ? array_in(arguments[0]) : nullptr;
-      source != nullptr && holds_reference(result))
-    result.notes |= source->notes & (history::copied_early | ~(history::first_free_note - 1));
+  if (op == Op::array_splice) {
+    Array& spliced = *array_in(arguments[0]);
+    holdings_.spliced(spliced, result);
+    if (arguments.size() > 3 && arguments[3].is(Type::array))
+      holdings_.spliced(*array_in(arguments[3]), spliced);
+  }
   if (op == Op::to_array && arguments[0].is(Type::object) && has(result, history::cast_while_empty)) {
     holdings_.hold("emptied-array-cast-to-object-and-back", &result);
   }

@@ -129,12 +129,16 @@ void check_sort(Op op, oracle::Array& array, Holdings& holdings) {
   if (census.destructors > 1) holdings.hold("tied-objects-sorted", &array);
 }
 
-void check_splice(oracle::Array& array, std::span<const Cell> arguments, Holdings& holdings) {
+void check_splice(oracle::Array& array, std::int64_t length, oracle::Array& removed, Holdings& holdings) {
   constexpr std::int64_t largest = std::numeric_limits<std::int64_t>::max();
-  if (arguments.size() > 2 && arguments[2].is(Type::integer) &&
-      arguments[2].integer() > largest - static_cast<std::int64_t>(array.table.size())) {
+  if (length > largest - static_cast<std::int64_t>(array.table.size() + removed.table.size()))
     holdings.hold("splice-length-overflows");
-  }
+  // Zend sizes the new table by the low half of the length. Only one of the smallest size keeps its loops.
+  constexpr std::size_t smallest_table = 8;
+  const std::size_t low_half = static_cast<std::uint32_t>(length);
+  if (length > 0 && array.table.empty() && !array.marks.empty() &&
+      removed.table.size() > low_half + smallest_table)
+    holdings.hold("huge-splice-empties-array-under-loop");
 }
 
 bool has_lone_reference_property(Cell value) {
@@ -196,11 +200,9 @@ void check_values(Op op, std::span<const Cell> arguments, Holdings& holdings) {
     holdings.hold("object-with-lone-reference-cast");
   const bool takes_length = op == Op::substr || op == Op::array_splice;
   if (takes_length && arguments.size() > 2 && arguments[2].is(Type::null)) holdings.hold("length-is-null");
-  if (family != Family::sort && op != Op::array_splice) return;
-  const Value& changed = arguments[0].block<oracle::Reference>()->value;
-  if (!changed.is(oracle::Type::array)) return;
-  if (family == Family::sort) check_sort(op, changed.array(), holdings);
-  if (op == Op::array_splice) check_splice(changed.array(), arguments, holdings);
+  if (family != Family::sort) return;
+  const Value& sorted = arguments[0].block<oracle::Reference>()->value;
+  if (sorted.is(oracle::Type::array)) check_sort(op, sorted.array(), holdings);
 }
 
 void check_swapped(Op op, std::span<const Cell> arguments, bool was_recursive, Holdings& holdings) {
@@ -218,6 +220,11 @@ void check_open_sort(Cell array, Holdings& holdings) {
 }
 
 void check_result(Op op, std::span<const Cell> arguments, Cell result, Holdings& holdings) {
+  if (op == Op::array_splice && result.is(Type::array) && arguments.size() > 2 &&
+      arguments[2].is(Type::integer)) {
+    check_splice(arguments[0].block<oracle::Reference>()->value.array(), arguments[2].integer(),
+                 *result.block<oracle::Array>(), holdings);
+  }
   if (op == Op::substr && result.is(Type::string) && text_of(result).empty())
     holdings.hold("empty-substring");
   if (op == Op::call && result.is(Type::undefined) && std::ranges::any_of(arguments, is_full_array)) {

@@ -87,5 +87,14 @@ TEST(Matcher, ExcusesALoopOnlyWhenItStepsOnThatArray) {
   EXPECT_EQ(excuse({8, 5}, sorted + "zv_cursor_open(0, $a);", wrong_result), "");
 }
 
+TEST(Matcher, ExcusesALoopOnlyUntilOneOfItsKeysIsCompared) {
+  const std::string separated = "$a = [0, 1, 2]; zv_cursor_open(0, $a); $b = $a; $a[] = 0;";
+  const std::string step = "zv_cursor_next(0);";
+  const std::string unseen_step = "$n = new Node; zv_on_destruct($n, 'zv_cursor_next(0);'); $n = 0;";
+  EXPECT_EQ(excuse({8, 2}, separated + step, wrong_result), "separation-moves-loop");
+  EXPECT_EQ(excuse({8, 2}, separated + step + step, wrong_result), "");
+  EXPECT_EQ(excuse({8, 2}, separated + unseen_step + step, wrong_result), "separation-moves-loop");
+}
+
 }  // namespace
 }  // namespace zvfuzz

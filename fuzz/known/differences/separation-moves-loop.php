@@ -4,7 +4,7 @@
 // Verdict: bug
 // Upstream: GH-11244
 // Condition: loop-steps-on-copy
-// Shows: at once
+// Shows: at once, in a loop
 $a = [0, 1];
 zv_cursor_open(0, $a);
 $b = $a;
