@@ -119,10 +119,8 @@ void OperationConditions::ended() {
       frame.scheduled_destructors != oracle_->scheduled_destructors()) {
     holdings_.hold("collection-runs-destructor");
   }
-  const Statement& statement = *frame.statement;
   // A store into an element, or a script, could move the loop again.
-  if (statement.op == Op::zv_cursor_next && statement.target.steps.empty() && scripted_.empty() &&
-      !frame.drops_result)
+  if (frame.yielded_key && frame.statement->target.steps.empty() && scripted_.empty() && !frame.drops_result)
     holdings_.loop_is_seen();
   if (frame.object == nullptr || frame.object->holders != 0) return;
   if (frame.statement->op == Op::unset) holdings_.hold("object-freed-during-unset");
@@ -155,6 +153,7 @@ void OperationConditions::operated(std::span<const Cell> arguments, Cell result)
   if ((op == Op::array_pop || op == Op::array_shift) && (result.is(Type::array) || result.is(Type::object))) {
     running_.back().popped = result.block<oracle::Counted>();
   }
+  running_.back().yielded_key = op == Op::zv_cursor_next && !result.is_nullish();
   check_result(op, arguments, result, holdings_);
   if (op == Op::to_object || op == Op::to_array || op == Op::clone) converted(arguments[0], result);
   if (op == Op::array_splice) converted(arguments.back(), {});

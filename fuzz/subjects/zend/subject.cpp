@@ -124,7 +124,11 @@ class ZendSubject final : public Subject, private Session {
   void finish() override {
     Observation unused;
     runs_scripts_ = false;
-    if (!dropped_) observe(unused, [&] { drop_values(); });
+    if (!dropped_) {
+      // An input that a known difference has ended may still have written to freed memory.
+      heap().verify();
+      observe(unused, [&] { drop_values(); });
+    }
     seen = &unused;
     if (has_objects() || shapes_.size() > max_shapes || interned_bytes > max_interned_bytes) {
       restart_request();
