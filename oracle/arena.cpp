@@ -15,7 +15,8 @@ struct Arena {
   std::size_t used = 0;
 };
 
-thread_local Arena arena;
+// In the PHP host, a shared library, each access would otherwise be a call that ASan intercepts.
+[[gnu::tls_model("initial-exec")]] thread_local Arena arena;
 
 }  // namespace
 

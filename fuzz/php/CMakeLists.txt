@@ -22,6 +22,7 @@ add_library(zvfuzz_php_host SHARED
   driver.cpp
   preload.cpp
   ../subjects/zend/compiler_heap.cpp
+  ../subjects/zend/shape_index.cpp
   ../subjects/zend/shape_printer.cpp
   ../subjects/zend/tracked_heap.cpp
 )

@@ -19,35 +19,30 @@ zend_string* interned(std::string_view name) {
 
 }  // namespace
 
-Shapes::Shape Shapes::compile_shape(const std::string& source) {
-  const Shape shape{compile(source), input_, numbers_.size()};
-  for (const zend_string* variable : variables_of(shape.code))
+Shape Shapes::compile_shape(const std::string& source) {
+  zend_op_array* const code = compiled_.emplace_back(compile(source));
+  const Shape shape{code, input_, numbers_.size()};
+  for (const zend_string* variable : variables_of(code))
     numbers_.push_back(static_cast<std::uint32_t>(std::strtoul(ZSTR_VAL(variable) + 1, nullptr, 10)));
   return shape;
 }
 
 zend_op_array* Shapes::code_for(const std::string& source, std::span<const std::string_view> names) {
-  auto found = compiled_.find(source);
-  if (found == compiled_.end()) {
-    auto* const text = static_cast<char*>(memory_.allocate(source.size(), 1));
-    found = compiled_.emplace(std::string_view(text, source.copy(text, source.size())), compile_shape(source))
-                .first;
-  }
-  Shape& shape = found->second;
-  if (std::exchange(shape.last_input, input_) != input_) {
-    std::memset(static_cast<void*>(RUN_TIME_CACHE(shape.code)), 0,
-                static_cast<std::size_t>(shape.code->cache_size));
-  }
+  Shape& shape = index_[source];
+  if (shape.code == nullptr) shape = compile_shape(source);
+  auto* const code = static_cast<zend_op_array*>(shape.code);
+  if (std::exchange(shape.last_input, input_) != input_)
+    std::memset(static_cast<void*>(RUN_TIME_CACHE(code)), 0, static_cast<std::size_t>(code->cache_size));
   // The VM binds variables by name as the code starts. The old names are interned too, so no count changes.
-  for (std::size_t at = shape.first_number; zend_string * &variable : variables_of(shape.code))
+  for (std::size_t at = shape.first_number; zend_string * &variable : variables_of(code))
     variable = interned(names[numbers_[at++]]);
-  return shape.code;
+  return code;
 }
 
 void Shapes::clear() {
-  for (const auto& [source, shape] : compiled_) destroy(shape.code);
-  compiled_ = Map(&memory_);
-  memory_.release();
+  for (zend_op_array* const code : compiled_) destroy(code);
+  compiled_.clear();
+  index_.clear();
   numbers_.clear();
 }
 

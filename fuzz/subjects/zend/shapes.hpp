@@ -1,13 +1,12 @@
 // Compiled code, one op_array for each shape of statement.
 #pragma once
 
-#include <memory_resource>
 #include <span>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "fuzz/subjects/zend/engine.hpp"
+#include "fuzz/subjects/zend/shape_index.hpp"
 
 namespace zvfuzz::zend {
 
@@ -24,18 +23,10 @@ class Shapes {
   void clear();
 
  private:
-  struct Shape {
-    zend_op_array* code = nullptr;
-    std::uint64_t last_input = 0;
-    std::size_t first_number = 0;  // in `numbers_`
-  };
-
   Shape compile_shape(const std::string& source);
 
-  using Map = std::pmr::unordered_map<std::string_view, Shape>;
-  // A lookup waits on memory, and here each node lies beside its text.
-  std::pmr::monotonic_buffer_resource memory_;
-  Map compiled_{&memory_};
+  ShapeIndex index_;
+  std::vector<zend_op_array*> compiled_;
   std::vector<std::uint32_t> numbers_;  // of each shape's variables, in the order that PHP gave them
   std::uint64_t input_ = 0;
 };
