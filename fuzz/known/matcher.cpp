@@ -44,7 +44,7 @@ void Matcher::follow(OracleSubject& oracle) {
   oracle.watch_steps(&operations_);
   arrays_.next_input();
   references_may_differ_ = false;
-  unseen_leak_ = {};
+  saw_no_garbage();
 }
 
 void Matcher::next_statement() {
@@ -72,6 +72,7 @@ void Matcher::hold(Condition condition, oracle::Array* array) {
     const bool at_negative_key = difference->shows_at_negative_key && has_zero_or_no_next_key(*array);
     if (in_references || in_loop || at_negative_key) array->notes |= note;
     references_may_differ_ |= in_references;
+    if (in_references) unseen_holder_ = difference->name;
   }
 }
 
@@ -81,6 +82,7 @@ void Matcher::used(oracle::Array& array, bool by_loop) {
   for (const auto& [difference, note] : lasting_) {
     if ((array.notes & note) == 0) continue;
     if (by_loop || difference->shows_in_references) suspect({difference, &array, by_loop, true});
+    if (difference->shows_in_references) unseen_holder_ = difference->name;
   }
 }
 
@@ -176,7 +178,8 @@ std::string_view Matcher::explain_mismatch(const Finding& mismatch) const {
   }
   const bool is_about_lifetimes = mismatch.topic == "destructors" || mismatch.topic == "resource";
   const std::string_view name = is_about_lifetimes ? explain_lifetimes() : carried_by_script();
-  return name.empty() ? explain_references(mismatch) : name;
+  if (!name.empty()) return name;
+  return is_about_lifetimes && !unseen_holder_.empty() ? unseen_holder_ : explain_references(mismatch);
 }
 
 // Dropping a holder elsewhere can show that an array's reference has one holder fewer in PHP. A write that

@@ -18,7 +18,7 @@ class Matcher final : public KnownDifferences, private Holdings {
   void follow(OracleSubject& oracle) override;
   void next_statement() override;
   void scripts_run_in_any_order() override { operations_.reorder_scripts(); }
-  void saw_no_garbage() override { unseen_leak_ = {}; }
+  void saw_no_garbage() override { unseen_leak_ = unseen_holder_ = {}; }
   [[nodiscard]] std::string_view fatal() const override;
   [[nodiscard]] bool may_show() const override;
   [[nodiscard]] std::string_view explain(const Finding& finding) const override;
@@ -67,6 +67,8 @@ class Matcher final : public KnownDifferences, private Holdings {
   bool references_may_differ_ = false;
   // A difference that may have left garbage, which the audit cannot tell while the oracle has some too.
   std::string_view unseen_leak_;
+  // One that may have left a reference in such garbage, which then keeps its value alive.
+  std::string_view unseen_holder_;
   OracleSubject* oracle_ = nullptr;
   std::size_t scripts_before_ = 0;
   ArrayConditions arrays_{*this};
