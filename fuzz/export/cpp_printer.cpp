@@ -128,12 +128,18 @@ std::string store(const Statement& statement, std::string_view early_name, std::
   if (statement.op == Op::reference)
     return fmt::format("{} = {}", path(target, target.steps.size(), binding, early_name), value);
   const bool assigns = statement.store == Store::assign;
-  if (target.steps.empty() || !(assigns || target.steps.back().is_property())) {
+  if (target.steps.empty()) {
     const std::string slot = path(target, target.steps.size(), writing, early_name);
     return assigns ? fmt::format("{}.assign({})", slot, value) : fmt::format("append_text({}, value)", slot);
   }
   const Step& last = target.steps.back();
   const std::string container = path(target, target.steps.size() - 1, writing, early_name);
+  if (!assigns && !last.is_property()) {
+    const std::string array = fmt::format("refuse_if_object({}, value)", container);
+    return last.kind == Step::Kind::append
+               ? fmt::format("append_text(appended_slot({}), value)", array)
+               : fmt::format("append_text(element_slot({}, {}), value)", array, key_of(last));
+  }
   if (last.kind == Step::Kind::append) return fmt::format("append({}, {})", container, value);
   const std::string_view verb = !last.is_property() ? "set_element"
                                 : assigns           ? "set_property"

@@ -13,6 +13,7 @@ class Places {
     const Place& place;
     Owned early_name{};  // of `${$a[0]}`, which PHP reads before the right-hand side
     Owned temporary{};   // what __get returned, when the path runs through it
+    Owned refuser{};     // an object that is assigned an element, which PHP holds while it drops the value
   };
 
   struct Peeked {

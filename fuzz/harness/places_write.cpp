@@ -141,6 +141,7 @@ void Places::assign(Target& target, Owned value) {
 
   const Step& last = steps.back();
   if (!last.is_property()) {
+    if (at.value.is(Type::object)) target.refuser = share(machine_, at.value);
     if (at.value.is(Type::string)) return assign_byte(at, last, *value);
     return assign_element(at, last, std::move(value));
   }
@@ -188,6 +189,7 @@ void Places::append_text(Target& target, Cell suffix) {
   if (context_.stopped()) return;
   if (steps.empty()) return append_to(at.slot, suffix);
 
+  if (at.value.is(Type::object) && !steps.back().is_property()) target.refuser = share(machine_, at.value);
   const Owned overloaded = overloaded_name(at, steps.back());
   Slot* const slot = context_.stopped() ? nullptr : write_step(target, at, steps.back());
   if (slot != nullptr) append_to(slot, suffix);

@@ -23,6 +23,7 @@ class Runner::LockStep {
     result_ = {};
     index_ = 0;
     excused_a_fault_ = false;
+    audited_ = 0;
     if (known_ != nullptr) known_->follow(oracle);
     oracle.start(statements);
     subject_.start(statements);
@@ -83,6 +84,10 @@ class Runner::LockStep {
   }
 
   void step(const Statement& statement) {
+    if (audited_ > max_audited) {
+      result_.over_budget_at = index_;
+      return;
+    }
     if (!oracle.supports(statement) || !subject_.supports(statement)) {
       ++result_.skipped;
       return;
@@ -150,6 +155,7 @@ class Runner::LockStep {
 
   std::optional<Finding> audit_subject() {
     actual_heap_.take(subject_);
+    audited_ += actual_heap_.entry_count();
     if (auto finding = audit_holders(actual_heap_, capabilities_)) return finding;
     const std::string_view broken = subject_.check_engine();
     return broken.empty() ? std::nullopt
@@ -181,6 +187,10 @@ class Runner::LockStep {
     return audit_unreachable(actual_heap_, "after the roots were dropped and cycles collected");
   }
 
+  // A known difference can ask for the full audit after every statement. On a large heap, that would pass for
+  // a hang.
+  static constexpr std::size_t max_audited = std::size_t{1} << 20;
+
   Subject& subject_;
   KnownDifferences* known_;
   OnKnown on_known_;
@@ -188,6 +198,7 @@ class Runner::LockStep {
   RunListener* listener_ = nullptr;
   RunResult result_;
   std::size_t index_ = 0;
+  std::size_t audited_ = 0;       // entries, by all the audits of this run
   bool excused_a_fault_ = false;  // that the audits found, as opposed to a mismatch
   std::size_t scheduled_before_ = 0;
   std::size_t scripts_before_ = 0;

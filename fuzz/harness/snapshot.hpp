@@ -51,6 +51,7 @@ class Snapshot final : private HeapReport {
 
   [[nodiscard]] std::span<const Root> roots() const { return roots_; }
   // Reachable blocks come first, breadth first.
+  [[nodiscard]] std::size_t entry_count() const { return entries_.size(); }
   [[nodiscard]] std::span<const Block> blocks() const { return blocks_; }
   [[nodiscard]] std::span<const Entry> entries(const Block& block) const {
     return std::span(entries_).subspan(block.first_entry, block.entry_count);

@@ -131,18 +131,34 @@ TEST(Checks, AnExtraAddrefIsFoundWhileTheValueIsStillReachable) {
       "refcount-assign-array: array(1) has refcount 2 but 1 holder ($a) | refcount 1 | refcount 2");
 }
 
+struct Lenient final : KnownDifferences {
+  void follow(OracleSubject& /*oracle*/) override {}
+  void next_statement() override {}
+  void scripts_run_in_any_order() override {}
+  void saw_no_garbage() override {}
+  [[nodiscard]] std::string_view fatal() const override { return {}; }
+  [[nodiscard]] bool may_show() const override { return asks_for_audits; }
+  [[nodiscard]] std::string_view explain(const Finding& finding) const override {
+    return finding.kind == Kind::mismatch ? "any" : "";
+  }
+
+  bool asks_for_audits = false;
+};
+
+TEST(Checks, AuditsOfALargeHeapAreChargedToTheBudget) {
+  std::string text = "<?php zv_fill($a, 60000, 0, 1);";
+  for (int i = 0; i < 40; ++i) text += "$a[] = 0;";
+  const Program program = parse(text).program;
+  const std::unique_ptr<Subject> subject = make_zv_subject();
+  Lenient lenient;
+  Runner runner(*subject, &lenient);
+  EXPECT_FALSE(runner.run(program.statements).over_budget_at);
+  lenient.asks_for_audits = true;
+  EXPECT_TRUE(runner.run(program.statements).over_budget_at);
+}
+
 TEST(Checks, AnExcusedMismatchHidesNoWrongRefcount) {
-  struct Lenient final : KnownDifferences {
-    void follow(OracleSubject& /*oracle*/) override {}
-    void next_statement() override {}
-    void scripts_run_in_any_order() override {}
-    void saw_no_garbage() override {}
-    [[nodiscard]] std::string_view fatal() const override { return {}; }
-    [[nodiscard]] bool may_show() const override { return false; }
-    [[nodiscard]] std::string_view explain(const Finding& finding) const override {
-      return finding.kind == Kind::mismatch ? "any" : "";
-    }
-  } lenient;
+  Lenient lenient;
   const auto fails = [](Subject&, Observation& seen) { seen.outcome = Outcome::error; };
   expect_report("$a = [1];", fails, "clean", &lenient);
   expect_report(

@@ -144,11 +144,21 @@ inline Value& property_slot(Value& slot, const Step& step, Value&& temporary = {
   return turns_to_getter(object, name) ? temporary = object.read(name) : object.slot(name);
 }
 
+// An object takes no element, and is held while the value is dropped.
+inline Value& refuse_if_object(Value& slot, Value& value) {
+  const Value held = slot.deref().is_object() ? slot.deref() : Value();
+  if (held.is_object()) value = Value();
+  error_unless(!held.is_object());
+  return slot;
+}
+
 inline void append(Value& slot, Value value) {
+  refuse_if_object(slot, value);
   write_array(slot, [&](zv::Array& table) { table.append(value); });
 }
 
 inline void set_element(Value& slot, const Step& step, Value value) {
+  refuse_if_object(slot, value);
   if (!slot.deref().is_string()) {
     return write_array(slot, [&](zv::Array& table) {
       const Value key = *step;
