@@ -50,8 +50,8 @@ class Snapshot final : private HeapReport {
   void take(Subject& subject);
 
   [[nodiscard]] std::span<const Root> roots() const { return roots_; }
-  // Reachable blocks come first, breadth first.
   [[nodiscard]] std::size_t entry_count() const { return entries_.size(); }
+  // Reachable blocks come first, breadth first.
   [[nodiscard]] std::span<const Block> blocks() const { return blocks_; }
   [[nodiscard]] std::span<const Entry> entries(const Block& block) const {
     return std::span(entries_).subspan(block.first_entry, block.entry_count);
