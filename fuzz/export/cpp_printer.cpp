@@ -40,18 +40,19 @@ std::string key_of(const Step& step) {
   return step.scalar.text == "this" ? "self" : fmt::format("key_in({})", cpp_string(step.scalar.text));
 }
 
+std::string take_step(std::string_view container, const Step& step, const Walk& walk) {
+  if (step.kind == Step::Kind::append) return fmt::format("appended_slot({})", container);
+  return fmt::format("{}({}, {}{})", step.is_property() ? walk.property : walk.element, container,
+                     key_of(step), walk.extra);
+}
+
 std::string path(const Place& place, std::size_t steps, const Walk& walk, std::string_view early_name) {
   const bool only_tests = &walk == &testing && place.steps.empty();
   const bool may_read_this = place.name_source != nullptr && walk.variable == reading.variable && !only_tests;
   std::string code = place.name == "this" ? "self"
                                           : fmt::format("{}({})", may_read_this ? "get_named" : walk.variable,
                                                         name_of(place, early_name));
-  for (const Step& step : place.steps.first(steps)) {
-    code = step.kind == Step::Kind::append
-               ? fmt::format("appended_slot({})", code)
-               : fmt::format("{}({}, {}{})", step.is_property() ? walk.property : walk.element, code,
-                             key_of(step), walk.extra);
-  }
+  for (const Step& step : place.steps.first(steps)) code = take_step(code, step, walk);
   return code;
 }
 
@@ -136,9 +137,7 @@ std::string store(const Statement& statement, std::string_view early_name, std::
   const std::string container = path(target, target.steps.size() - 1, writing, early_name);
   if (!assigns && !last.is_property()) {
     const std::string array = fmt::format("refuse_if_object({}, value)", container);
-    return last.kind == Step::Kind::append
-               ? fmt::format("append_text(appended_slot({}), value)", array)
-               : fmt::format("append_text(element_slot({}, {}), value)", array, key_of(last));
+    return fmt::format("append_text({}, value)", take_step(array, last, writing));
   }
   if (last.kind == Step::Kind::append) return fmt::format("append({}, {})", container, value);
   const std::string_view verb = !last.is_property() ? "set_element"

@@ -64,6 +64,7 @@ class Places {
   Owned read_byte(Cell string, Cell key, Mode mode);
 
   Position walk(Target& target, std::size_t steps, Mode mode);
+  Position walk_to_store(Target& target);
   Slot* write_variable(Target& target, Mode mode);
   Slot* write_step(Target& target, Position at, const Step& step);
   Slot* unset_step(Target& target, Position at, const Step& step, bool is_last);

@@ -133,15 +133,23 @@ void Places::unset(const Place& place) {
   }
 }
 
+// To the container of the last step, or to the variable if there is no step.
+Places::Position Places::walk_to_store(Target& target) {
+  const std::span<const Step> steps = target.place.steps;
+  if (steps.empty()) return walk(target, 0, Mode::write);
+  const Position at = walk(target, steps.size() - 1, Mode::write);
+  if (at.value.is(Type::object) && !steps.back().is_property()) target.refuser = share(machine_, at.value);
+  return at;
+}
+
 void Places::assign(Target& target, Owned value) {
   const std::span<const Step> steps = target.place.steps;
-  const Position at = walk(target, steps.empty() ? 0 : steps.size() - 1, Mode::write);
+  const Position at = walk_to_store(target);
   if (context_.stopped()) return;
   if (steps.empty()) return machine_.assign(at.slot, std::move(value));
 
   const Step& last = steps.back();
   if (!last.is_property()) {
-    if (at.value.is(Type::object)) target.refuser = share(machine_, at.value);
     if (at.value.is(Type::string)) return assign_byte(at, last, *value);
     return assign_element(at, last, std::move(value));
   }
@@ -185,11 +193,10 @@ void Places::assign_byte(Position at, const Step& step, Cell value) {
 
 void Places::append_text(Target& target, Cell suffix) {
   const std::span<const Step> steps = target.place.steps;
-  const Position at = walk(target, steps.empty() ? 0 : steps.size() - 1, Mode::write);
+  const Position at = walk_to_store(target);
   if (context_.stopped()) return;
   if (steps.empty()) return append_to(at.slot, suffix);
 
-  if (at.value.is(Type::object) && !steps.back().is_property()) target.refuser = share(machine_, at.value);
   const Owned overloaded = overloaded_name(at, steps.back());
   Slot* const slot = context_.stopped() ? nullptr : write_step(target, at, steps.back());
   if (slot != nullptr) append_to(slot, suffix);

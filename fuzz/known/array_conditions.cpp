@@ -67,6 +67,7 @@ void ArrayConditions::saw(Event event, Array& array, Array* other, oracle::Key k
       } else if (array.marks.empty()) {
         holdings_.has_no_loop(array);
       }
+      if (within_property_assignment) holdings_.hold("script-during-property-assignment", &array);
       return;
     case Event::separated:
       return separated(array, *other);

@@ -23,6 +23,8 @@ class ArrayConditions final : public oracle::Witness {
   void shared_properties(const oracle::Object& object) { shared_owners_.push_back(&object); }
 
   bool names_in_property = false;  // the statement has a `->property->$name`
+  // The statement is a script's, and Zend still holds the value of a property assignment that it interrupts.
+  bool within_property_assignment = false;
 
  private:
   void separated(oracle::Array& source, oracle::Array& copy);

@@ -62,6 +62,7 @@ bool names_in_property(const Statement& statement) {
 void OperationConditions::began(const Statement& statement, bool in_script) {
   if (in_script) scripted_.push_back(&statement);
   if (!running_.empty()) interrupted(running_.back(), statement);
+  arrays_.within_property_assignment = std::ranges::any_of(running_, &Frame::assigns_container);
   running_.push_back({&statement, in_script, oracle_->scheduled_destructors()});
   arrays_.names_in_property = names_in_property(statement);
   if (statement.op == Op::gc_collect_cycles) arrays_.starts_collection();
@@ -87,7 +88,7 @@ void OperationConditions::may_run_script_half_way(const Statement& statement, bo
 void OperationConditions::interrupted(const Frame& frame, const Statement& by) {
   if (by.op == Op::gc_collect_cycles) holdings_.hold("collection-during-statement");
   may_run_script_half_way(*frame.statement, frame.in_script);
-  if (frame.value.type > Type::string) holdings_.hold("script-during-property-assignment");
+  if (frame.assigns_container) holdings_.hold("script-during-property-assignment");
   if (frame.statement->store == Store::assign || frame.statement->op == Op::reference)
     holdings_.hold("script-during-assignment");
   if (frame.statement->op == Op::gc_collect_cycles) holdings_.hold("script-during-collection");
@@ -95,7 +96,7 @@ void OperationConditions::interrupted(const Frame& frame, const Statement& by) {
 
 void OperationConditions::setting_property(Cell object, Cell value) {
   running_.back().object = object.block<oracle::Object>();
-  running_.back().value = value;
+  running_.back().assigns_container = value.type > Type::string;
 }
 
 void OperationConditions::using_offset(Cell key) {

@@ -36,7 +36,7 @@ class OperationConditions final : public StepWatcher {
     bool in_script;
     std::size_t scheduled_destructors;       // before it began
     const oracle::Object* object = nullptr;  // whose property it is assigning or unsetting
-    Cell value{};                            // that it assigns to that
+    bool assigns_container = false;          // to that property
     bool met_recursion = false;
     bool yielded_key = false;
     const oracle::Counted* popped = nullptr;  // the array or object that it has popped or shifted

@@ -3,7 +3,7 @@
 // Versions: 7.4 to 8.5
 // Verdict: rule
 // Condition: script-during-property-assignment
-// Shows: at once
+// Shows: at once, in a loop
 $b = new Node;
 $a = new stdClass;
 $a->b = clone $b;
