@@ -49,6 +49,7 @@ bool Places::make_array(Position at) {
     context_.reach(at.value);
     return true;
   }
+  if (at.value.is(Type::object)) return context_.or_error(false, "an object takes no element");
   if (!is_empty_slot(at.value)) return context_.or_error(false, "only an array or null takes an element");
   Owned array = context_.fallible().new_array();
   machine_.assign(at.slot, std::move(array));

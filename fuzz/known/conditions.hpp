@@ -68,6 +68,7 @@ inline constexpr auto condition_names = std::to_array<std::string_view>({
     "script-during-concatenation",
     "script-during-discarded-splice",
     "script-during-property-assignment",
+    "script-during-refused-element",
     "separated-empty-under-loop",
     "separated-with-loop-among-holes",
     "separated-with-pointer-off-end",

@@ -89,6 +89,7 @@ void OperationConditions::interrupted(const Frame& frame, const Statement& by) {
   if (by.op == Op::gc_collect_cycles) holdings_.hold("collection-during-statement");
   may_run_script_half_way(*frame.statement, frame.in_script);
   if (frame.assigns_container) holdings_.hold("script-during-property-assignment");
+  if (frame.wrote_element_of_object) holdings_.hold("script-during-refused-element");
   if (frame.statement->store == Store::assign || frame.statement->op == Op::reference)
     holdings_.hold("script-during-assignment");
   if (frame.statement->op == Op::gc_collect_cycles) holdings_.hold("script-during-collection");
@@ -221,6 +222,7 @@ void OperationConditions::returned_argument(Condition condition, Array& argument
 void OperationConditions::failed(std::string_view reason) {
   running_.back().drops_result = true;
   running_.back().met_recursion = reason == "the values are recursive";
+  running_.back().wrote_element_of_object = reason == "an object takes no element";
   for (const auto& [why, condition] : failures) {
     if (reason == why) holdings_.hold(condition);
   }

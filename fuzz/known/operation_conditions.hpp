@@ -38,6 +38,7 @@ class OperationConditions final : public StepWatcher {
     const oracle::Object* object = nullptr;  // whose property it is assigning or unsetting
     bool assigns_container = false;          // to that property
     bool met_recursion = false;
+    bool wrote_element_of_object = false;
     bool yielded_key = false;
     const oracle::Counted* popped = nullptr;  // the array or object that it has popped or shifted
     bool drops_result = false;                // its target refuses the result, or takes only its text
