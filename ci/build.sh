@@ -6,8 +6,8 @@ exec >&2
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 source ci/packages.sh
 
-install_packages clang-19 libclang-rt-19-dev lld-19 llvm-19 cmake ninja-build patch \
-  libcli11-dev libfmt-dev libgmock-dev libgtest-dev libtsl-ordered-map-dev libxxhash-dev
+install_packages clang-22 libclang-rt-22-dev lld-22 llvm-22 ninja-build patch \
+  libcli11-dev libgmock-dev libgtest-dev libtsl-ordered-map-dev libxxhash-dev
 install_boost
 
 # The lock is the one that zvfuzz takes to build a seeded fault.

@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 source ci/packages.sh
 
-install_packages clang-format-19 flake8 git mypy shellcheck
+install_packages clang-format-22 flake8 git mypy shellcheck
 
 # on_files PATTERN... -- COMMAND...: runs the command on the project's files that match.
 on_files() {
@@ -16,7 +16,7 @@ on_files() {
   git ls-files -z --cached --others --exclude-standard "${patterns[@]}" | xargs -0 --no-run-if-empty "${@:2}"
 }
 
-on_files '*.cpp' '*.hpp' '*.c' '*.h' -- clang-format-19 --dry-run --Werror
+on_files '*.cpp' '*.hpp' '*.c' '*.h' -- clang-format-22 --dry-run --Werror
 on_files '*.sh' .ci/run -- shellcheck --external-sources
 install_from_conda actionlint "$PWD/build/actionlint"
 if [[ -x build/actionlint/bin/actionlint ]]; then

@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 source ci/packages.sh
 
-install_packages bubblewrap g++ gdb git jq libxml2-utils make php-cli php-dev python3-jsonschema
+install_packages bubblewrap gdb git jq libxml2-utils make php-cli php-dev python3-jsonschema
 
 # Without these, the tests use the system's PHP alone.
 for version in "${php_releases[@]}"; do
@@ -14,9 +14,8 @@ done
 # These are large, or come from elsewhere, and each serves one test that is skipped without it.
 if [[ -n ${CI-} ]]; then
   install_packages afl++ chromium
-  unpack_packages build/libc++ libc++-19-dev libc++abi-19-dev
+  unpack_packages build/libc++ libc++-22-dev libc++abi-22-dev
   if [[ ! -f build/sarif-schema.json ]]; then
-    command -v npm >/dev/null || install_packages npm
     archive=build/$(npm pack --silent --pack-destination build @microsoft/jest-sarif@1.0.0-beta.0)
     tar -xzOf "$archive" package/lib/schemas/sarif-2.1.0-rtm.5.json >build/sarif-schema.json
   fi

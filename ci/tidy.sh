@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 source ci/packages.sh
 
-install_packages clang-tidy-19 git jq libbenchmark-dev php-dev
+install_packages clang-tidy-22 git jq libbenchmark-dev php-dev
 
 # Nearly all the time goes on library headers, so each target's sources are checked as one unit. A file-local name
 # must therefore be unique in its target.
@@ -26,7 +26,7 @@ while IFS= read -r unit; do
 done < <(jq -r '.[].file' build/tidy/compile_commands.json)
 
 status=0
-tidy() { xargs -0 -P "$(nproc)" -I{} clang-tidy-19 --quiet {} "$@" || status=1; }
+tidy() { xargs -0 -P "$(nproc)" -I{} clang-tidy-22 --quiet {} "$@" || status=1; }
 printf '%s\0' "${units[@]}" >build/tidy/units
 tidy -p build/tidy <build/tidy/units
 
@@ -35,6 +35,6 @@ php=$(php-config --include-dir)
 printf '%s\0' "${!unchecked[@]}" >build/tidy/others
 flags=(-I. -Iruntime/include -Ifuzz/table/include -isystem "$boost_prefix/include")
 for part in . main Zend TSRM; do flags+=(-isystem "$php/$part"); done
-tidy -- -std=gnu++20 "${flags[@]}" < <(grep -z '\.cpp$' build/tidy/others)
+tidy -- -std=gnu++23 "${flags[@]}" < <(grep -z '\.cpp$' build/tidy/others)
 tidy --checks=-readability-identifier-naming -- -D_GNU_SOURCE "${flags[@]}" < <(grep -z '\.c$' build/tidy/others)
 exit "$status"

@@ -1,5 +1,3 @@
-find_package(fmt REQUIRED GLOBAL)
-
 add_subdirectory(program)
 add_subdirectory(harness)
 add_subdirectory(export)

@@ -86,7 +86,7 @@ class Comparison {
     if (!is_container(left)) return compare_flat(left, right);
     if (left.is(Type::object) && left.object().type_of != right.object().type_of) return uncomparable;
 
-    if (std::ranges::count(path_, &left.counted()) != 0) return std::nullopt;
+    if (std::ranges::contains(path_, &left.counted())) return std::nullopt;
     path_.push_back(&left.counted());
     const std::optional<int> result = left.is(Type::array)
                                           ? of_tables(left.array().table, right.array().table)

@@ -14,7 +14,7 @@ class Dumper {
 
   void dump(const Value& slot) {
     const Value& value = slot.referent();
-    if (value.is_counted() && std::ranges::count(path_, &value.counted()) != 0) return line("*RECURSION*");
+    if (value.is_counted() && std::ranges::contains(path_, &value.counted())) return line("*RECURSION*");
     const std::string_view mark = slot.is(Type::reference) && slot.counted().holders > 1 ? "&" : "";
     switch (value.type()) {
       case Type::boolean:

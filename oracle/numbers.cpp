@@ -17,7 +17,7 @@ constexpr std::string_view decimal_digits = "0123456789";
 std::size_t skip(std::string_view& text, std::string_view characters,
                  std::size_t most = std::string_view::npos) {
   std::size_t count = 0;
-  while (count < std::min(most, text.size()) && std::ranges::count(characters, text[count]) != 0) ++count;
+  while (count < std::min(most, text.size()) && std::ranges::contains(characters, text[count])) ++count;
   text.remove_prefix(count);
   return count;
 }

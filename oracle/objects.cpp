@@ -47,7 +47,7 @@ const Value* find_property(Object& object, const Value& name) {
 
 bool needs_getter(Object& object, const Value& name) {
   return object.type_of->getter != nullptr && find_property(object, name) == nullptr &&
-         std::ranges::count(object.names_being_got, Key::of_string(name)) == 0;
+         !std::ranges::contains(object.names_being_got, Key::of_string(name));
 }
 
 Value read_property(const Value& object, const Value& name) {

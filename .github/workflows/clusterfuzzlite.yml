@@ -20,7 +20,7 @@ jobs:
         sanitizer: [address, undefined]
     steps:
       # The actions choose their image by the checkout's project.yaml.
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - uses: google/clusterfuzzlite/actions/build_fuzzers@v1
         with:
           language: c++

@@ -25,12 +25,12 @@ jobs:
       JOB: ${{ (github.event_name == 'schedule' || github.event_name == 'workflow_dispatch') && 'nightly' || 'change' }}
     steps:
       - run: apt-get update && apt-get install -y --no-install-recommends bzip2 ca-certificates git
-      - uses: actions/checkout@v4
-      - if: env.JOB == 'nightly'
-        uses: mamba-org/setup-micromamba@v2
+      - uses: actions/checkout@v7
+      - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
-      - uses: actions/cache/restore@v4
+      - run: ci/toolchain.sh
+      - uses: actions/cache/restore@v6
         continue-on-error: true
         with:
           path: .zvfuzz-cache
@@ -38,12 +38,12 @@ jobs:
           restore-keys: corpus-
       - run: '"ci/$JOB.sh"'
       - if: ${{ !cancelled() && github.event_name != 'pull_request' }}
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v6
         with:
           path: .zvfuzz-cache
           key: corpus-${{ github.run_id }}-${{ github.run_attempt }}
       - if: always()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: zvfuzz-report
           overwrite: true

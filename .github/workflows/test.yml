@@ -19,8 +19,9 @@ jobs:
     timeout-minutes: 45
     steps:
       - run: apt-get update && apt-get install -y --no-install-recommends bzip2 ca-certificates git
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
+      - run: ci/toolchain.sh
       - run: git config --global --add safe.directory '*' && .ci/run

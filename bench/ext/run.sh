@@ -17,11 +17,11 @@ trap 'rm -rf "$results"' EXIT
 
 read -ra includes < <(php-config --includes)
 for source in examples/php_extension/hello.c bench/ext/request_per_call.c; do
-  clang-19 -O1 -shared -fPIC -fsanitize=address "${includes[@]}" "$source" -o "$results/$(basename "$source" .c).so"
+  clang-22 -O1 -shared -fPIC -fsanitize=address "${includes[@]}" "$source" -o "$results/$(basename "$source" .c).so"
 done
 # The host's library lets PHP load an extension under ASan.
 ln -s "$PWD/build/lib/zvfuzz/libzvfuzz_php_host.so" "$results/host.so"
-preload="$results/host.so $(clang-19 -print-file-name="libclang_rt.asan-$(uname -m).so")"
+preload="$results/host.so $(clang-22 -print-file-name="libclang_rt.asan-$(uname -m).so")"
 php=$(php-config --php-binary)
 
 request_per_call() {

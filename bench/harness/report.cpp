@@ -1,13 +1,13 @@
 // Turns the files that run.sh leaves in a folder into the benchmark's tables. Without a folder, lists the
 // targets.
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <format>
 #include <fstream>
 #include <functional>
 #include <numeric>
+#include <print>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -35,7 +35,7 @@ struct Run {
 std::ifstream open(const Path& folder, std::string_view run, std::string_view extension) {
   std::ifstream file;
   file.exceptions(std::ios::failbit);
-  file.open(folder / fmt::format("{}.{}", run, extension), std::ios::binary);
+  file.open(folder / std::format("{}.{}", run, extension), std::ios::binary);
   return file;
 }
 
@@ -68,24 +68,24 @@ void print_mix(const Run& run) {
     family = name(row.family);
   }
   std::ranges::sort(families, std::greater{});
-  fmt::print("{:<9}", run.target);
+  std::print("{:<9}", run.target);
   for (const auto& [count, family] : families) {
-    if (run.percent(count) >= 2) fmt::print(" {} {:.0f}", family, run.percent(count));
+    if (run.percent(count) >= 2) std::print(" {} {:.0f}", family, run.percent(count));
   }
-  fmt::print("\n");
+  std::println();
 }
 
 void print_sizes(const Run& run) {
   // Bit widths of the element count, as in the heading.
   constexpr std::array<std::ptrdiff_t, 8> bounds{0, 1, 4, 6, 9, 14, 17, 33};
   const auto* const widths = run.totals.by_table_size.data();
-  fmt::print("{:<9}", run.target);
+  std::print("{:<9}", run.target);
   for (std::size_t column = 1; column < bounds.size(); ++column) {
     const std::uint64_t count =
         std::accumulate(widths + bounds[column - 1], widths + bounds[column], std::uint64_t{0});
-    fmt::print(" {:>9.4f}", run.percent(count));
+    std::print(" {:>9.4f}", run.percent(count));
   }
-  fmt::print("\n");
+  std::println();
 }
 
 void report(const Path& folder) {
@@ -95,22 +95,24 @@ void report(const Path& folder) {
   for (const Profile& profile : profiles()) runs.push_back(read_run(folder, profile.name));
   const auto ratio = [&](const Run& run) { return run.per_second(run.totals.operations) / baseline; };
 
-  fmt::print("Percent of operations, by family (2 and above)\n");
+  std::println("Percent of operations, by family (2 and above)");
   std::ranges::for_each(runs, print_mix);
-  fmt::print("\nPercent of operations, by the size of the table reached\n{:<9} {:>9}\n", "",
-             fmt::join(std::array{"0", "1-7", "8-31", "32-255", "256-8191", "to 65535", "more"}, " "));
+  std::print("\nPercent of operations, by the size of the table reached\n{:<9}", "");
+  for (const char* size : {"0", "1-7", "8-31", "32-255", "256-8191", "to 65535", "more"})
+    std::print(" {:>9}", size);
+  std::println();
   std::ranges::for_each(runs, print_sizes);
 
-  fmt::print("\nPer processor second\n{:<9} {:>10} {:>8} {:>13} {:>7} {:>7}\n", "", "operations", "inputs",
-             "bulk elements", "Errors", "ratio");
-  fmt::print("{:<9} {:>10.0f}\n", "baseline", baseline);
+  std::println("\nPer processor second\n{:<9} {:>10} {:>8} {:>13} {:>7} {:>7}", "", "operations", "inputs",
+               "bulk elements", "Errors", "ratio");
+  std::println("{:<9} {:>10.0f}", "baseline", baseline);
   for (const Run& run : runs) {
-    fmt::print("{:<9} {:>10.0f} {:>8.0f} {:>13.0f} {:>6.1f}% {:>6.2f}x\n", run.target,
-               run.per_second(run.totals.operations), run.per_second(run.totals.executions),
-               run.per_second(run.totals.bulk_elements), run.percent(run.totals.errors), ratio(run));
+    std::println("{:<9} {:>10.0f} {:>8.0f} {:>13.0f} {:>6.1f}% {:>6.2f}x", run.target,
+                 run.per_second(run.totals.operations), run.per_second(run.totals.executions),
+                 run.per_second(run.totals.bulk_elements), run.percent(run.totals.errors), ratio(run));
   }
-  fmt::print("\ntable {:.2f}x, worst {:.2f}x\n", ratio(*std::ranges::find(runs, "table", &Run::target)),
-             ratio(std::ranges::min(runs, {}, ratio)));
+  std::println("\ntable {:.2f}x, worst {:.2f}x", ratio(*std::ranges::find(runs, "table", &Run::target)),
+               ratio(std::ranges::min(runs, {}, ratio)));
 }
 
 }  // namespace
@@ -120,6 +122,6 @@ int main(int argc, char** argv) {
   if (argc > 1) {
     zvfuzz::report(argv[1]);
   } else {
-    for (const zvfuzz::Profile& profile : zvfuzz::profiles()) fmt::print("{}\n", profile.name);
+    for (const zvfuzz::Profile& profile : zvfuzz::profiles()) std::println("{}", profile.name);
   }
 }

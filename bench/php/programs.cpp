@@ -1,8 +1,8 @@
 // Writes the benchmark's programs into the current folder: all as inputs for the host, and the first of them
 // as plain scripts that print what the host would check.
-#include <fmt/format.h>
-
+#include <format>
 #include <fstream>
+#include <print>
 #include <string>
 
 #include "fuzz/export/experiment.hpp"
@@ -37,8 +37,8 @@ void write_programs(std::size_t inputs, std::size_t scripts, bool keeps_bulk) {
     if (!keeps_bulk) std::erase_if(program.statements, is_bulk);
     if (program.statements.size() < statement_count) continue;
     program.statements.resize(statement_count);
-    write(fmt::format("inputs/{}", written), encode(program.statements));
-    if (written < scripts) write(fmt::format("scripts/{}.php", written), make_experiment(program).code);
+    write(std::format("inputs/{}", written), encode(program.statements));
+    if (written < scripts) write(std::format("scripts/{}.php", written), make_experiment(program).code);
     ++written;
   }
 }
@@ -48,7 +48,7 @@ void write_programs(std::size_t inputs, std::size_t scripts, bool keeps_bulk) {
 
 int main(int argc, char** argv) {
   if (argc != 4) {
-    fmt::print(stderr, "usage: zvfuzz-php-programs INPUTS SCRIPTS bulk|plain\n");
+    std::println(stderr, "usage: zvfuzz-php-programs INPUTS SCRIPTS bulk|plain");
     return 2;
   }
   zvfuzz::write_programs(std::stoul(argv[1]), std::stoul(argv[2]), std::string_view(argv[3]) == "bulk");

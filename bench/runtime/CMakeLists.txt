@@ -1,10 +1,11 @@
 # The runtime benchmark, as one extension for each PHP installation. run.sh configures and builds this.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(zv_benchmark LANGUAGES CXX)
 
 set(PHP_CONFIGS "" CACHE STRING "The php-config of each installation; the Nth gives the module zv_benchmark_N")
 
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 # Hidden symbols and -fno-plt give both engines the cheapest calls that an extension can have.
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)

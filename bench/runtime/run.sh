@@ -26,7 +26,7 @@ done
 
 cd "$root"
 source ci/packages.sh
-install_packages clang-19 cmake ninja-build libbenchmark-dev libtsl-ordered-map-dev
+install_packages clang-22 ninja-build libbenchmark-dev libtsl-ordered-map-dev
 install_boost
 if [[ ${#configs[@]} -eq 0 ]]; then
   install_packages php-cli php-dev
@@ -38,7 +38,7 @@ for config in "${configs[@]}"; do
   [[ $("$config" --vernum) -ge 80200 ]] || fail "The benchmark needs the php-config of PHP 8.2 or later: $config"
 done
 
-cmake -S bench/runtime -B "$build" -G Ninja --log-level=WARNING -DCMAKE_CXX_COMPILER=clang++-19 \
+cmake -S bench/runtime -B "$build" -G Ninja --log-level=WARNING -DCMAKE_CXX_COMPILER=clang++-22 \
   -DCMAKE_PREFIX_PATH="$boost_prefix" -DPHP_CONFIGS="$(IFS=';' && echo "${configs[*]}")" >&2
 cmake --build "$build" >&2
 

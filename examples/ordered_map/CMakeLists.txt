@@ -1,5 +1,5 @@
 # A project of its own, which fuzzes tsl::ordered_map with an installed zvfuzz.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(tsl_table LANGUAGES CXX)
 
 find_package(zvfuzz REQUIRED)

@@ -1,7 +1,7 @@
 find_package(Boost 1.81 REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(Threads REQUIRED)
-find_program(ZVFUZZ_SYMBOLIZER NAMES llvm-symbolizer-19 llvm-symbolizer REQUIRED)
+find_program(ZVFUZZ_SYMBOLIZER NAMES llvm-symbolizer-22 llvm-symbolizer REQUIRED)
 string(REGEX REPLACE ".*llvm-symbolizer" "" llvm_suffix "${ZVFUZZ_SYMBOLIZER}")
 
 add_executable(zvfuzz

@@ -1,7 +1,6 @@
 // Keeps results, notes and the progress line from overwriting each other.
 #include "fuzz/cli/console.hpp"
 
-#include <fmt/format.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -10,6 +9,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
+#include <format>
 #include <mutex>
 
 #include "fuzz/cli/stopwatch.hpp"
@@ -57,14 +57,14 @@ void note(std::string_view line) {
 void complain(const std::exception& error) {
   // Editors jump to a `file:line:column` only at the start of a line.
   const bool names_file = dynamic_cast<const InputError*>(&error) != nullptr;
-  note(fmt::format("{}{}", names_file ? "" : "zvfuzz: ", error.what()));
+  note(std::format("{}{}", names_file ? "" : "zvfuzz: ", error.what()));
 }
 
 void show_progress(std::string_view line) {
   const std::scoped_lock lock(console);
   static Stopwatch since_plain;
   if (const std::size_t width = terminal_width(); width != 0) {
-    std::fputs(fmt::format("\r{}\033[K", line.substr(0, width - 1)).c_str(), stderr);
+    std::fputs(std::format("\r{}\033[K", line.substr(0, width - 1)).c_str(), stderr);
     progress_is_showing = !line.empty();
   } else if (!line.empty() && since_plain.seconds() > seconds_between_plain_progress) {
     since_plain = {};
@@ -78,7 +78,7 @@ std::string printable(std::string_view text) {
   for (const unsigned char byte : text) {
     // U+0080 to U+009F are controls too.
     const bool control = (byte < ' ' && byte != '\n') || byte == 0x7F || (previous == 0xC2 && byte < 0xA0);
-    result += control ? fmt::format("\\x{:02X}", byte) : std::string(1, static_cast<char>(byte));
+    result += control ? std::format("\\x{:02X}", byte) : std::string(1, static_cast<char>(byte));
     previous = byte;
   }
   return result;
@@ -96,16 +96,16 @@ std::string shell_word(std::string_view text) {
 }
 
 std::string own_command(std::string_view arguments) {
-  return fmt::format("{} {}", shell_word(program_invocation_name), arguments);
+  return std::format("{} {}", shell_word(program_invocation_name), arguments);
 }
 
 std::string grouped(std::uint64_t number) {
   return number < 1000 ? std::to_string(number)
-                       : fmt::format("{},{:03}", grouped(number / 1000), number % 1000);
+                       : std::format("{},{:03}", grouped(number / 1000), number % 1000);
 }
 
 std::string counted(std::uint64_t number, std::string_view noun) {
-  return fmt::format("{} {}{}", grouped(number), noun, number == 1 ? "" : "s");
+  return std::format("{} {}{}", grouped(number), noun, number == 1 ? "" : "s");
 }
 
 void catch_interrupts() {

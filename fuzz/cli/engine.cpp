@@ -1,8 +1,8 @@
 // Finds, and if need be builds, the executable that holds each kind of subject.
 #include "fuzz/cli/engine.hpp"
 
-#include <fmt/format.h>
-
+#include <algorithm>
+#include <format>
 #include <fstream>
 
 #include "fuzz/cli/console.hpp"
@@ -40,7 +40,7 @@ Engine faulty_runtime(const Fault& fault) {
   build("fault-" + fault.name);
   return {.executable = binary_of(fault.name),
           .folder = fs::path("faults") / fault.name,
-          .flags = fmt::format("--fault {} ", shell_word(fault.name)),
+          .flags = std::format("--fault {} ", shell_word(fault.name)),
           .default_targets = {fault.target}};
 }
 
@@ -49,17 +49,17 @@ Engine other_build(const std::string& name) {
   build("zvfuzz-" + name);
   return {.executable = build_folder() / "bin" / ("zvfuzz-" + name),
           .folder = fs::path("builds") / name,
-          .flags = fmt::format("--build {} ", name)};
+          .flags = std::format("--build {} ", name)};
 }
 
 Engine own_table(const fs::path& binary) {
   // Any other program would be started as a replay worker, and might wait for ever.
-  if (read_file(binary).find(worker_variable) == std::string::npos) {
+  if (!read_file(binary).contains(worker_variable)) {
     throw std::runtime_error(binary.string() + " was not built by zvfuzz_add_table; see docs/own-table.md");
   }
   return {.executable = fs::absolute(binary),
           .folder = "tables" / binary.filename(),
-          .flags = fmt::format("--table {} ", shell_word(binary.string())),
+          .flags = std::format("--table {} ", shell_word(binary.string())),
           .default_targets = {"table"}};
 }
 
@@ -68,24 +68,24 @@ Engine own_table(const fs::path& binary) {
 fs::path source_folder() { return is_installed() ? prefix() / "share" / "zvfuzz" : ZVFUZZ_SOURCE_DIR; }
 fs::path build_folder() { return is_installed() ? prefix() : ZVFUZZ_BINARY_DIR; }
 
-fs::path llvm_tool(std::string_view name) { return fmt::format("{}{}", name, ZVFUZZ_LLVM_SUFFIX); }
+fs::path llvm_tool(std::string_view name) { return std::format("{}{}", name, ZVFUZZ_LLVM_SUFFIX); }
 
 void build(const std::string& target) {
   if (is_installed()) return;
   const Descriptor turn = lock_folder(build_folder());
   const Completed built = run_to_end({ZVFUZZ_NINJA, {"-C", build_folder(), "--quiet", target}},
-                                     fmt::format("Building {}...", target));
+                                     std::format("Building {}...", target));
   if (built.status != 0) {
-    throw std::runtime_error(fmt::format("cannot build {}:\n{}", target, last_lines(built.output)));
+    throw std::runtime_error(std::format("cannot build {}:\n{}", target, last_lines(built.output)));
   }
 }
 
 Command Engine::command(std::string_view target) const {
   Command command{executable, {}, environment};
   if (executable.empty()) {
-    command.program = fs::read_symlink("/proc/self/exe").replace_filename(fmt::format("zvfuzz-{}", target));
+    command.program = fs::read_symlink("/proc/self/exe").replace_filename(std::format("zvfuzz-{}", target));
     if (!fs::exists(command.program)) {
-      throw std::runtime_error(fmt::format("{} is missing; ci/build.sh builds it", command.program.string()));
+      throw std::runtime_error(std::format("{} is missing; ci/build.sh builds it", command.program.string()));
     }
   }
   command.environment[target_variable] = target;
@@ -105,10 +105,9 @@ std::vector<std::string> Engine::targets(std::span<const std::string> names) con
   std::vector<std::string> chosen;
   for (const std::string& name : names) {
     if (find_profile(name) == nullptr) {
-      throw std::runtime_error(
-          fmt::format("unknown target '{}'; choose from {}", name, fmt::join(known, ", ")));
+      throw std::runtime_error(std::format("unknown target '{}'; choose from {:n:s}", name, known));
     }
-    if (std::ranges::count(chosen, name) == 0) chosen.push_back(name);
+    if (!std::ranges::contains(chosen, name)) chosen.push_back(name);
   }
   return chosen;
 }
@@ -135,7 +134,7 @@ Fault find_fault(const std::string& name) {
   for (const Fault& fault : seeded_faults()) {
     if (fault.name == name) return fault;
   }
-  throw std::runtime_error(fmt::format("unknown fault '{}'; `zvfuzz faults --list` names them{}", name,
+  throw std::runtime_error(std::format("unknown fault '{}'; `zvfuzz faults --list` names them{}", name,
                                        is_installed() ? ", and a checkout has more" : ""));
 }
 

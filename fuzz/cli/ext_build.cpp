@@ -1,8 +1,8 @@
 // phpize, configure and make, on a copy of the sources.
 #include "fuzz/cli/ext_build.hpp"
 
-#include <fmt/format.h>
-
+#include <algorithm>
+#include <format>
 #include <thread>
 
 #include "fuzz/cli/console.hpp"
@@ -13,7 +13,7 @@ namespace {
 // Clang refuses some C that GCC accepts, and its warnings are beside the point here.
 constexpr const char* plain_flags =
     "-O1 -g -w -Wno-implicit-function-declaration -Wno-implicit-int -Wno-int-conversion "
-    "-Wno-incompatible-function-pointer-types";
+    "-Wno-incompatible-function-pointer-types -Wno-incompatible-pointer-types";
 constexpr const char* instrumentation =
     "-fsanitize=address -fsanitize-coverage=inline-8bit-counters,pc-table,trace-cmp -fno-omit-frame-pointer "
     "-fno-optimize-sibling-calls";
@@ -50,7 +50,7 @@ void run_step(const fs::path& folder, std::vector<std::string> words) {
   const Completed ran = run_to_end({"env", words, {{"MAKEFLAGS", ""}}});
   if (ran.status != 0)
     throw std::runtime_error(
-        fmt::format("cannot build the extension; {} says:\n{}", step, last_lines(ran.output)));
+        std::format("cannot build the extension; {} says:\n{}", step, last_lines(ran.output)));
 }
 
 // Returns the library.
@@ -59,12 +59,12 @@ fs::path build_in(const fs::path& folder, const PhpInstallation& php) {
   const std::string suffix = php.config.filename().string().substr(std::string_view("php-config").size());
   run_step(folder, {php.config.parent_path() / ("phpize" + suffix)});
   // Without the sanitizer, configure's many test programs build several times as fast.
-  const std::string flags = fmt::format("{} -fdebug-prefix-map={}=.", plain_flags, folder.string());
-  run_step(folder, {"./configure", "--with-php-config=" + fs::absolute(php.config).string(), "CC=clang-19",
-                    "CXX=clang++-19", "CFLAGS=" + flags, "CXXFLAGS=" + flags});
-  run_step(folder, {"make", fmt::format("-j{}", std::max(1U, std::thread::hardware_concurrency())),
-                    fmt::format("CC=clang-19 {}", instrumentation),
-                    fmt::format("CXX=clang++-19 {}", instrumentation)});
+  const std::string flags = std::format("{} -fdebug-prefix-map={}=.", plain_flags, folder.string());
+  run_step(folder, {"./configure", "--with-php-config=" + fs::absolute(php.config).string(), "CC=clang-22",
+                    "CXX=clang++-22", "CFLAGS=" + flags, "CXXFLAGS=" + flags});
+  run_step(folder, {"make", std::format("-j{}", std::max(1U, std::thread::hardware_concurrency())),
+                    std::format("CC=clang-22 {}", instrumentation),
+                    std::format("CXX=clang++-22 {}", instrumentation)});
   for (const fs::path& file : files_in(folder / "modules")) {
     if (file.extension() == ".so") return file;
   }
@@ -74,18 +74,18 @@ fs::path build_in(const fs::path& folder, const PhpInstallation& php) {
 fs::path build(const fs::path& source, const PhpInstallation& php, const fs::path& work) {
   const std::hash<std::string> hash;
   const std::vector<fs::path> files = sources_in(source, work);
-  std::size_t digest = hash(fmt::format("{} {} {}", php.version, plain_flags, instrumentation));
+  std::size_t digest = hash(std::format("{} {} {}", php.version, plain_flags, instrumentation));
   for (const fs::path& file : files)
-    digest = hash(fmt::format("{} {} {}", digest, file.string(), hash(read_file(source / file))));
+    digest = hash(std::format("{} {} {}", digest, file.string(), hash(read_file(source / file))));
 
   const fs::path kept =
-      cache_folder() / "extensions" / fmt::format("{:016x}", hash(source.string() + php.php.string()));
+      cache_folder() / "extensions" / std::format("{:016x}", hash(source.string() + php.php.string()));
   make_folder(kept);
   const Descriptor turn = lock_folder(kept);
-  const fs::path home = kept / fmt::format("{:016x}", digest);
+  const fs::path home = kept / std::format("{:016x}", digest);
   if (const std::vector<fs::path> built = files_in(home); !built.empty()) return built.front();
 
-  note(fmt::format("Building {} for PHP {}...", source.string(), php.version));
+  note(std::format("Building {} for PHP {}...", source.string(), php.version));
   // phpize refuses a path with a space in it.
   const TemporaryFolder copy;
   for (const fs::path& file : files) {
@@ -104,7 +104,7 @@ fs::path build(const fs::path& source, const PhpInstallation& php, const fs::pat
 ExtensionBinary describe(const fs::path& library, const fs::path& source = {}) {
   const std::string bytes = read_file(library);
   if (!bytes.starts_with("\177ELF")) throw std::runtime_error(library.string() + " is not a shared library");
-  const auto imports = [&](const char* symbol) { return bytes.find(symbol) != std::string::npos; };
+  const auto imports = [&](const char* symbol) { return bytes.contains(symbol); };
   return {library.stem(), library, source, imports("__asan_init"),
           imports("__sanitizer_cov_8bit_counters_init")};
 }
@@ -129,7 +129,7 @@ ExtensionBinary find_extension(const std::string& extension, const PhpInstallati
   const fs::path installed = fs::path(answer({php.config, {"--extension-dir"}})) / (extension + ".so");
   if (fs::exists(installed)) return describe(fs::canonical(installed));
   throw std::runtime_error(
-      fmt::format("{} is neither a folder with a config.m4, nor built into PHP {}, nor in {}", extension,
+      std::format("{} is neither a folder with a config.m4, nor built into PHP {}, nor in {}", extension,
                   php.version, installed.parent_path().string()));
 }
 

@@ -1,8 +1,7 @@
 // Symbolises sites, and chooses and tries the check that shows a finding.
 #include "fuzz/cli/ext_findings.hpp"
 
-#include <fmt/format.h>
-
+#include <format>
 #include <sstream>
 
 #include "fuzz/cli/console.hpp"
@@ -64,9 +63,7 @@ std::optional<std::string> failure_of(const Command& command) {
     if (interrupted() || waiting.seconds() > patience_seconds) return std::nullopt;
   }
   if (child.wait() == 0 && output.ends_with(call_test_output)) return std::nullopt;
-  const auto says = [&](const std::string& error) {
-    return output.find("AddressSanitizer: " + error) != std::string::npos;
-  };
+  const auto says = [&](const std::string& error) { return output.contains("AddressSanitizer: " + error); };
   const bool needs_asan = says("") && !says("SEGV") && !says("stack-overflow");
   return needs_asan ? "fails under ASan; without it, try run-tests.php -m" : "fails in plain PHP too";
 }
@@ -78,7 +75,7 @@ std::vector<Row> source_rows(const Extension& extension, const Finding& finding)
   const fs::path& binary = extension.binary.library.empty() ? extension.php.php : extension.binary.library;
   Command command{ZVFUZZ_SYMBOLIZER, {"--pretty-print", "--no-debuginfod", "--obj=" + binary.string()}};
   for (const Site& site : finding.sites)
-    command.arguments.push_back(fmt::format("{} {:#x}", site.is_data ? "DATA" : "CODE", site.offset));
+    command.arguments.push_back(std::format("{} {:#x}", site.is_data ? "DATA" : "CODE", site.offset));
   std::istringstream answers(run_to_end(command).output);
   std::vector<Row> rows;
   for (const Site& site : finding.sites) {
@@ -157,9 +154,8 @@ std::string origin_note(const Extension& extension) {
         name.find_first_of("/.") != std::string::npos || fs::exists(fs::path(name) / "config.m4");
     const std::string text = is_path ? fs::absolute(name).lexically_normal().string() : name;
     // Any of these would end the comment.
-    const bool stays_text =
-        text.find_first_of("\r\n") == std::string::npos && text.find("?>") == std::string::npos;
-    return stays_text ? fmt::format("{}{}\n", mark, text) : "";
+    const bool stays_text = text.find_first_of("\r\n") == std::string::npos && !text.contains("?>");
+    return stays_text ? std::format("{}{}\n", mark, text) : "";
   };
   std::string note = line(extension_mark, extension.options.extension.name);
   for (const std::string& other : extension.options.extension.with) note += line(with_mark, other);

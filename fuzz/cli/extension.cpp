@@ -1,9 +1,10 @@
 // Starts PHP for `zvfuzz ext`, and keeps the table that its processes share.
 #include "fuzz/cli/extension.hpp"
 
-#include <fmt/format.h>
 #include <fnmatch.h>
 
+#include <algorithm>
+#include <format>
 #include <sstream>
 
 #include "fuzz/cli/console.hpp"
@@ -96,7 +97,7 @@ Command Extension::php_command(bool has_preload) const {
   if (has_preload) {
     // LD_PRELOAD cannot name a path that holds a space.
     command.environment = {{"LD_LIBRARY_PATH", host_},
-                           {"LD_PRELOAD", fmt::format("{} {}", preload_name, ZVFUZZ_ASAN_LIBRARY)}};
+                           {"LD_PRELOAD", std::format("{} {}", preload_name, ZVFUZZ_ASAN_LIBRARY)}};
   }
   return command;
 }
@@ -107,7 +108,7 @@ Command Extension::confined(const Command& command) const {
   // harmless.
   Command outer{"env", {"-C", files_.path()}};
   for (const auto& [name, value] : command.environment)
-    outer.arguments.push_back(fmt::format("{}={}", name, value));
+    outer.arguments.push_back(std::format("{}={}", name, value));
   outer.arguments.push_back(command.program);
   outer.arguments.insert(outer.arguments.end(), command.arguments.begin(), command.arguments.end());
   return outer;
@@ -166,7 +167,7 @@ void Extension::check_dictionary() const {
   const std::size_t at = output.find(complaint);
   if (at == std::string::npos) return;
   throw InputError(
-      fmt::format("{}:{}", options.extension.dictionary, std::stoul(output.substr(at + complaint.size()))),
+      std::format("{}:{}", options.extension.dictionary, std::stoul(output.substr(at + complaint.size()))),
       R"(expected one word in double quotes, such as "key" or "\x00\x01")");
 }
 
@@ -174,7 +175,7 @@ void Extension::list_callees() {
   const Completed ran = run_to_end(hosted({.program = {}, .environment = {{calls::list_variable, "1"}}}));
   if (ran.status != 0) {
     throw std::runtime_error(
-        fmt::format("PHP {} cannot load {}. If it needs another extension, name that with --with.\n{}",
+        std::format("PHP {} cannot load {}. If it needs another extension, name that with --with.\n{}",
                     php.version, binary.name, last_lines(ran.output)));
   }
   std::istringstream lines(ran.output);
@@ -191,7 +192,7 @@ void Extension::choose_callees() {
     for (const std::string& pattern : *patterns) {
       if (std::ranges::any_of(titles_, [&](const std::string& title) { return matches(pattern, title); }))
         continue;
-      throw std::runtime_error(fmt::format("{} has no function, class or method '{}'", binary.name, pattern));
+      throw std::runtime_error(std::format("{} has no function, class or method '{}'", binary.name, pattern));
     }
   }
   table_ = calls::CallTable::map(files_.path() / table_file, titles_.size());
@@ -244,14 +245,14 @@ void Extension::add_to(RunSummary& summary) const {
 
 Engine extension_engine(const EngineOptions& options) {
   const auto extension = std::make_shared<Extension>(options);
-  std::string flags = fmt::format("--ext {} ", shell_word(options.extension.name));
+  std::string flags = std::format("--ext {} ", shell_word(options.extension.name));
   for (const std::string& other : options.extension.with)
-    flags += fmt::format("--with {} ", shell_word(other));
-  if (!options.php.empty()) flags += fmt::format("--php {} ", shell_word(options.php));
+    flags += std::format("--with {} ", shell_word(other));
+  if (!options.php.empty()) flags += std::format("--php {} ", shell_word(options.php));
   if (options.extension.no_sandbox) flags += "--no-sandbox ";
   return {
       .executable = extension->php.php,
-      .folder = fs::path("ext") / fmt::format("{}-php-{}", extension->binary.name, extension->php.version),
+      .folder = fs::path("ext") / std::format("{}-php-{}", extension->binary.name, extension->php.version),
       .flags = flags,
       .default_targets = {"all"},
       .has_edge_coverage = extension->binary.has_coverage,

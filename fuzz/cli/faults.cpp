@@ -1,6 +1,6 @@
 // `zvfuzz faults`: how long the search takes to find each seeded fault from an empty corpus.
-#include <fmt/format.h>
-
+#include <algorithm>
+#include <format>
 #include <fstream>
 #include <mutex>
 
@@ -22,7 +22,7 @@ void list(const std::vector<Fault>& faults) {
   for (const Fault& fault : faults) width = std::max(width, fault.name.size());
   for (const Fault& fault : faults) {
     put(printable(
-        fmt::format("{:<{}}  {:<9}{} ({})\n", fault.name, width, fault.target, fault.summary, fault.kinds)));
+        std::format("{:<{}}  {:<9}{} ({})\n", fault.name, width, fault.target, fault.summary, fault.kinds)));
   }
 }
 
@@ -38,7 +38,7 @@ class Hunt {
         scratch_(options.work / engine_.folder / "trials"),
         // A new build is measured anew.
         cache_(options.work / engine_.folder / "trials" /
-               fmt::format("{:016x}", std::hash<std::string>()(read_file(engine_.executable)))) {
+               std::format("{:016x}", std::hash<std::string>()(read_file(engine_.executable)))) {
     make_folder(cache_);
   }
 
@@ -58,13 +58,13 @@ class Hunt {
  private:
   Trial trial(std::uint32_t seed, bool plain, double limit) const {
     const fs::path file =
-        cache_ / fmt::format("{}-{}-{}-{:g}", fault_.target, plain ? "plain" : "guided", seed, limit);
+        cache_ / std::format("{}-{}-{}-{:g}", fault_.target, plain ? "plain" : "guided", seed, limit);
     Trial trial;
     if (std::ifstream cached(file); cached >> trial.seconds) {
       cached >> trial.kind;
     } else if (!jobs_.stopping()) {
       trial = measure(seed, plain, limit, file.string() + ".input");
-      if (!jobs_.stopping()) replace_file(file, fmt::format("{} {}\n", trial.seconds, trial.kind));
+      if (!jobs_.stopping()) replace_file(file, std::format("{} {}\n", trial.seconds, trial.kind));
     }
     return trial;
   }
@@ -84,7 +84,7 @@ class Hunt {
     if (Replay(Engine()).run(program).result.finding) {
       const fs::path saved = fs::path(options_.work) / ("crash-while-hunting-" + fault_.name);
       replace_file(saved, result.crash->input);
-      throw std::runtime_error(fmt::format("{} fails without the fault too; fix that first", saved.string()));
+      throw std::runtime_error(std::format("{} fails without the fault too; fix that first", saved.string()));
     }
     replace_file(found_input, result.crash->input);
     // A crash that does not recur says nothing of the fault.
@@ -115,7 +115,7 @@ std::vector<FaultResult> hunt_all(const FaultsOptions& options, const std::vecto
   try {
     jobs.run(options.jobs, work, [&] {
       const std::scoped_lock lock(mutex);
-      return fmt::format("{} of {} measured", finished.size(), counted(faults.size(), "fault"));
+      return std::format("{} of {} measured", finished.size(), counted(faults.size(), "fault"));
     });
   } catch (const std::exception&) {
     if (!interrupted()) throw;

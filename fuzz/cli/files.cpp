@@ -103,7 +103,7 @@ std::vector<fs::path> programs_under(const fs::path& folder) {
     const fs::path& path = entry->path();
     if (path.filename().string().starts_with('.')) {
       entry.disable_recursion_pending();
-    } else if (entry->is_regular_file() && std::ranges::count(not_programs, path.extension().string()) == 0) {
+    } else if (entry->is_regular_file() && !std::ranges::contains(not_programs, path.extension().string())) {
       files.push_back(path);
     }
   }

@@ -1,9 +1,9 @@
 // From a failing input to a folder that appears whole or not at all.
 #include "fuzz/cli/findings.hpp"
 
-#include <fmt/format.h>
-
+#include <algorithm>
 #include <bit>
+#include <format>
 #include <sstream>
 
 #include "fuzz/cli/console.hpp"
@@ -50,9 +50,9 @@ std::set<std::string> read_ignore_list(const fs::path& file) {
     std::string signature;
     if (!(words >> signature)) continue;
     const bool is_word = std::ranges::all_of(signature, [](char byte) { return byte > ' ' && byte <= '~'; });
-    if (std::string more; !is_word || signature.find('-') == std::string::npos || words >> more) {
+    if (std::string more; !is_word || !signature.contains('-') || words >> more) {
       throw std::runtime_error(
-          fmt::format("{}:{}: expected one signature, such as leak-assign-string", file.string(), number));
+          std::format("{}:{}: expected one signature, such as leak-assign-string", file.string(), number));
     }
     signatures.insert(signature);
   }
@@ -83,7 +83,7 @@ void Findings::add(Replay& replay, const Crash& crash) {
   if (engine_.extension && verdict.result.over_budget_at) return;
   if (!crash.history.empty() && !passes(replay, crash.history + encode(program.statements).substr(1))) return;
   // A fatal error skips the extension's own tidying, and nothing is judged on the state that this leaves.
-  if (engine_.extension && crash.log.find(calls::fatal_mark) != std::string::npos) return;
+  if (engine_.extension && crash.log.contains(calls::fatal_mark)) return;
   Failure failure{program, crash.finding};
   if (engine_.extension) {
     failure.finding.function = culprit_in(crash.log);
@@ -93,7 +93,7 @@ void Findings::add(Replay& replay, const Crash& crash) {
     const std::string& function = failure.finding.function;
     if (!function.empty() && std::ranges::count(results_, function, &FindingResult::function) > 0) return;
   }
-  const std::string signature = fmt::format("{}-unreproduced", name(crash.finding.kind));
+  const std::string signature = std::format("{}-unreproduced", name(crash.finding.kind));
   if (!verdict.result.excused.empty() || !count(signature)) return;
   failure.finding.statement = program.statements.size();
   publish(replay, {failure, signature, crash.input, &crash});
@@ -169,7 +169,7 @@ std::string Findings::save(Replay& replay, Evidence evidence, FindingResult& res
   make_folder(folder_);
   const fs::path draft = scratch_.path() / ("finding-" + evidence.signature);
   for (int number = 1;; ++number) {
-    const fs::path home = folder_ / (evidence.signature + (number == 1 ? "" : fmt::format(".{}", number)));
+    const fs::path home = folder_ / (evidence.signature + (number == 1 ? "" : std::format(".{}", number)));
     std::string report;
     if (!fs::exists(home)) {
       report = write_folder(evidence, draft, home);

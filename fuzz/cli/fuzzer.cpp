@@ -2,12 +2,12 @@
 #include "fuzz/cli/fuzzer.hpp"
 
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <charconv>
 #include <csignal>
+#include <format>
 
 #include "fuzz/cli/console.hpp"
 #include "fuzz/cli/stopwatch.hpp"
@@ -29,9 +29,9 @@ fs::path full(const fs::path& path) { return fs::weakly_canonical(fs::absolute(p
 Command fuzz_command(const Engine& engine, const FuzzOrder& order) {
   Command command = engine.command(order.target);
   command.arguments = {
-      fmt::format("-seed={}", order.seed % INT32_MAX + 1),  // 0 would mean "any"
-      fmt::format("-max_len={}", max_fuzzed_size),
-      fmt::format("-rss_limit_mb={}", memory_limit_mb),
+      std::format("-seed={}", order.seed % INT32_MAX + 1),  // 0 would mean "any"
+      std::format("-max_len={}", max_fuzzed_size),
+      std::format("-rss_limit_mb={}", memory_limit_mb),
       "-exact_artifact_path=" + full(order.crash_file).string(),
       // Hangs are judged here, by CPU time. This catches only a process that sleeps.
       "-timeout=120",
@@ -100,7 +100,7 @@ class Fuzzer {
     for (std::size_t end = 0; (end = unread_.find('\n', start)) != std::string::npos; start = end + 1) {
       const std::string_view line(&unread_[start], end + 1 - start);
       if (line.starts_with('#')) {
-        state_.has_loaded_corpus |= line.find("INITED") != std::string_view::npos;
+        state_.has_loaded_corpus |= line.contains("INITED");
         read_figure(line, " cov: ", state_.edges);
         read_figure(line, " ft: ", state_.features);
       } else {
@@ -127,11 +127,11 @@ class Fuzzer {
     write_file(order_.totals_file.string() + "-room", std::string(max_fuzzed_size, '\0'));
     if (!fs::exists(order_.crash_file)) {
       if (stopping_ && !hung_) return std::nullopt;
-      throw std::runtime_error(fmt::format("the {} target ended with no input to blame ({}):\n{}",
+      throw std::runtime_error(std::format("the {} target ended with no input to blame ({}):\n{}",
                                            order_.target, unexplained_death(status).message,
                                            last_lines(log_ + unread_)));
     }
-    const bool hung = hung_ || log_.find("libFuzzer: timeout") != std::string::npos;
+    const bool hung = hung_ || log_.contains("libFuzzer: timeout");
     const Finding finding = hung ? Finding{Kind::hang, "", "the fuzzer got stuck"}
                                  : read_crash(log_, nullptr).value_or(unexplained_death(status));
     const fs::path history = order_.totals_file.string() + history_suffix;

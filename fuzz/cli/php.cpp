@@ -1,9 +1,9 @@
 // The host's self-test, and the confirmation of a finding in a plain script.
 #include "fuzz/cli/php.hpp"
 
-#include <fmt/format.h>
-
+#include <algorithm>
 #include <array>
+#include <format>
 
 #include "fuzz/cli/console.hpp"
 #include "fuzz/cli/php_host.hpp"
@@ -45,11 +45,11 @@ void self_test(const fs::path& launcher) {
     command.environment["ASAN_OPTIONS"] = "symbolize=0";
     if (!plant.empty()) command.environment[plant_variable] = plant;
     const Completed ran = run_to_end(command);
-    if (ran.output.find(sign) != std::string::npos && (ran.status == 0) == plant.empty()) return;
-    const bool has_own_asan = ran.output.find("incompatible ASan runtimes") != std::string::npos;
+    if (ran.output.contains(sign) && (ran.status == 0) == plant.empty()) return;
+    const bool has_own_asan = ran.output.contains("incompatible ASan runtimes");
     throw std::runtime_error(
-        fmt::format("the PHP host failed its self-test: {}{}\n{}", what,
-                    has_own_asan ? "; build a PHP that has ASan with Clang 19 and -shared-libasan" : "",
+        std::format("the PHP host failed its self-test: {}{}\n{}", what,
+                    has_own_asan ? "; build a PHP that has ASan with Clang 22 and -shared-libasan" : "",
                     last_lines(ran.output)));
   };
   expect("no feedback arrives", "", " ft: ");
@@ -62,7 +62,7 @@ bool needs_c_api(const Program& program) {
   constexpr std::array ops{Op::zv_add,     Op::zv_clear,  Op::zv_reserve, Op::zv_compact,
                            Op::zv_iterate, Op::zv_intern, Op::zv_addref,  Op::zv_release};
   return std::ranges::any_of(Parts(program.statements).statements,
-                             [&](const Statement* each) { return std::ranges::count(ops, each->op) != 0; });
+                             [&](const Statement* each) { return std::ranges::contains(ops, each->op); });
 }
 
 std::string confirm(const PhpInstallation& php, const Program& program, const fs::path& folder) {
@@ -70,7 +70,7 @@ std::string confirm(const PhpInstallation& php, const Program& program, const fs
     // For program.phpt, run-tests.php would overwrite and then delete the saved program.php.
     write_file(folder / "test.phpt", to_phpt(program, "PHP " + php.version + " departs from the model"));
   } catch (const ExportError& error) {
-    return fmt::format("not tried as a plain script: {}", error.what());
+    return std::format("not tried as a plain script: {}", error.what());
   }
   const Experiment experiment = make_experiment(program);
   const fs::path script = folder / "experiment";
@@ -82,7 +82,7 @@ std::string confirm(const PhpInstallation& php, const Program& program, const fs
   fs::remove(script);
 
   if (shows || shows_with_malloc) {
-    return fmt::format("confirmed in a plain script: test.phpt fails on {}{}", php.version,
+    return std::format("confirmed in a plain script: test.phpt fails on {}{}", php.version,
                        shows ? "" : " with " + spoiling_settings());
   }
   return needs_c_api(program) ? "reachable only through the C API: test.phpt passes"
@@ -96,7 +96,7 @@ Engine php_engine(const EngineOptions& options) {
   Engine engine{
       .executable = build_host(php, "zend", subject_sources),
       .folder = "php-" + php.version,
-      .flags = fmt::format("--php {} {}", shell_word(options.php), options.no_known ? "--no-known " : ""),
+      .flags = std::format("--php {} {}", shell_word(options.php), options.no_known ? "--no-known " : ""),
       // The other two are about the heap and failing allocations, which Zend does not offer.
       .default_targets = {"table", "refcount", "string", "iterate", "object", "request", "all"},
       .has_edge_coverage = false,

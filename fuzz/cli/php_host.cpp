@@ -1,10 +1,9 @@
 // Asks php and php-config about themselves, and runs the compiler.
 #include "fuzz/cli/php_host.hpp"
 
-#include <fmt/format.h>
-
 #include <boost/container_hash/hash.hpp>
 #include <cstdlib>
+#include <format>
 
 #include "fuzz/cli/console.hpp"
 #include "fuzz/cli/engine.hpp"
@@ -16,11 +15,11 @@ namespace {
 constexpr PhpVersion oldest_version{7, 4};
 constexpr PhpVersion newest_version{8, 5};
 // It must be the one whose libFuzzer the preloaded library holds.
-constexpr const char* compiler = "clang++-19";
+constexpr const char* compiler = "clang++-22";
 
 [[noreturn]] void lack_headers(const fs::path& php, std::string_view what, PhpVersion version) {
   throw std::runtime_error(
-      fmt::format("{} has no {}; install its headers (Debian and Ubuntu: php{}.{}-dev; Fedora: php-devel)",
+      std::format("{} has no {}; install its headers (Debian and Ubuntu: php{}.{}-dev; Fedora: php-devel)",
                   php.string(), what, version.major, version.minor));
 }
 
@@ -36,19 +35,19 @@ void identify(const fs::path& php, PhpInstallation& found) {
       {php, {"-n", "-r", "echo PHP_DEBUG ? 'D' : '-', PHP_ZTS ? 'Z' : '-', PHP_VERSION, ' ', PHP_BINARY;"}});
   const std::size_t space = facts.find(' ');
   if (space == std::string::npos || space < 2 || facts.find_first_not_of("DZ-") != 2) {
-    throw std::runtime_error(fmt::format("{} is neither PHP's command line nor a php-config", php.string()));
+    throw std::runtime_error(std::format("{} is neither PHP's command line nor a php-config", php.string()));
   }
   found.version = facts.substr(2, space - 2);
   found.php = facts.substr(space + 1);
   const auto refuse = [&](std::string_view what) {
     throw std::runtime_error(
-        fmt::format("{} is {}, which zvfuzz does not support", found.php.string(), what));
+        std::format("{} is {}, which zvfuzz does not support", found.php.string(), what));
   };
   if (facts[0] == 'D') refuse("a debug build (--enable-debug)");
   if (facts[1] == 'Z') refuse("a thread-safe build (ZTS)");
   const PhpVersion version = parse_version(found.version);
   if (version < oldest_version || version > newest_version) {
-    refuse(fmt::format("PHP {}, outside {}.{} to {}.{}", found.version, oldest_version.major,
+    refuse(std::format("PHP {}, outside {}.{} to {}.{}", found.version, oldest_version.major,
                        oldest_version.minor, newest_version.major, newest_version.minor));
   }
 }
@@ -65,7 +64,7 @@ std::string fingerprint(const PhpInstallation& php, const fs::path& preload, con
       if (entry.is_regular_file()) digest += std::hash<std::string>()(read_file(entry));
     }
   }
-  return fmt::to_string(digest);
+  return std::to_string(digest);
 }
 
 void compile(const PhpInstallation& php, const fs::path& folder) {
@@ -73,7 +72,7 @@ void compile(const PhpInstallation& php, const fs::path& folder) {
   // the preloaded libraries have. The headers of PHP 7.4 say `register`.
   Command command{
       compiler,
-      {"-std=gnu++20", "-O2", "-DNDEBUG", "-gline-tables-only", "-shared", "-fPIC", "-fuse-ld=lld",
+      {"-std=gnu++23", "-O2", "-DNDEBUG", "-gline-tables-only", "-shared", "-fPIC", "-fuse-ld=lld",
        "-fsanitize=address", "-fsanitize-address-use-after-return=never", "-fvisibility-inlines-hidden",
        "-Wno-register", "-I", source_folder(), folder / "host.cpp", "-o", folder / "zvfuzz.so"}};
   for (const char* part : {".", "main", "Zend", "TSRM"}) {
@@ -117,9 +116,9 @@ PhpInstallation find_php(const std::string& php_or_config) {
   }
   found.include_folder = answer({found.config, {"--include-dir"}});
   const fs::path header = found.include_folder / "main" / "php_version.h";
-  if (!fs::exists(header) || read_file(header).find('"' + found.version + '"') == std::string::npos) {
+  if (!fs::exists(header) || !read_file(header).contains('"' + found.version + '"')) {
     lack_headers(found.php,
-                 fmt::format("headers of version {} in {}", found.version, found.include_folder.string()),
+                 std::format("headers of version {} in {}", found.version, found.include_folder.string()),
                  parse_version(found.version));
   }
   return found;
@@ -130,18 +129,18 @@ fs::path build_host(const PhpInstallation& php, std::string_view name,
   build("zvfuzz_php_host");
   const fs::path preload = build_folder() / "lib" / "zvfuzz" / preload_name;
   const std::size_t pair = std::hash<std::string>()(php.php.string() + preload.string());
-  const fs::path folder = cache_folder() / fmt::format("php-{}-{:016x}", php.version, pair) / name;
+  const fs::path folder = cache_folder() / std::format("php-{}-{:016x}", php.version, pair) / name;
   fs::path launcher = folder / "zvfuzz-php";
   make_folder(folder);
   const Descriptor turn = lock_folder(folder);
 
   std::string unit;  // one, so that PHP's headers are read once
-  for (const std::string_view source : sources) unit += fmt::format("#include \"{}\"\n", source);
+  for (const std::string_view source : sources) unit += std::format("#include \"{}\"\n", source);
   const std::string wanted = fingerprint(php, preload, unit);
   const fs::path stamp = folder / "fingerprint";
   if (fs::exists(stamp) && read_file(stamp) == wanted) return launcher;
 
-  note(fmt::format("Building the host for PHP {}...", php.version));
+  note(std::format("Building the host for PHP {}...", php.version));
   fs::remove(stamp);
   write_file(folder / "host.cpp", unit);
   compile(php, folder);

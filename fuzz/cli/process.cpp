@@ -2,7 +2,6 @@
 #include "fuzz/cli/process.hpp"
 
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <sys/wait.h>
 
 #include <algorithm>
@@ -13,6 +12,7 @@
 #include <boost/process/extend.hpp>
 #include <boost/process/search_path.hpp>
 #include <csignal>
+#include <format>
 #include <fstream>
 #include <mutex>
 
@@ -26,7 +26,7 @@ namespace {
 // 0 if it has none.
 pid_t first_child(pid_t process) {
   pid_t child = 0;
-  std::ifstream(fmt::format("/proc/{0}/task/{0}/children", process)) >> child;
+  std::ifstream(std::format("/proc/{0}/task/{0}/children", process)) >> child;
   return child;
 }
 
@@ -116,7 +116,7 @@ Completed run_to_end(const Command& command, std::string if_slow) {
 std::string output_of(const Command& command) {
   Completed ran = run_to_end(command);
   if (ran.status != 0) {
-    throw std::runtime_error(fmt::format("{} failed:\n{}", command.program.string(), last_lines(ran.output)));
+    throw std::runtime_error(std::format("{} failed:\n{}", command.program.string(), last_lines(ran.output)));
   }
   return std::move(ran.output);
 }

@@ -1,6 +1,5 @@
 // `zvfuzz prune`: keeps inputs that reach all that the corpus does, and deletes the rest.
-#include <fmt/format.h>
-
+#include <format>
 #include <sstream>
 
 #include "fuzz/cli/console.hpp"
@@ -38,7 +37,7 @@ class Sieve {
 
  private:
   std::string run(const std::vector<fs::path>& inputs) {
-    std::string list = fmt::format("{}\n0\n", inputs.size());
+    std::string list = std::format("{}\n0\n", inputs.size());
     for (const fs::path& input : inputs) list += fs::absolute(input).string() + '\n';
     write_file(control_, list);
     // After a failure it resumes at the next input.
@@ -138,7 +137,7 @@ bool prune(const Engine& engine, const fs::path& work, const std::string& target
   const std::vector<fs::path> needless =
       is_measured_by_cov ? Gleaner(work, kept).needless(sieve.idle) : sieve.idle;
   for (const fs::path& file : needless) fs::remove(file);
-  put(fmt::format("{:<10}kept {} of {}\n", target, grouped(all.size() - needless.size()),
+  put(std::format("{:<10}kept {} of {}\n", target, grouped(all.size() - needless.size()),
                   counted(all.size(), "input")));
   return sieve.failing.empty();
 }

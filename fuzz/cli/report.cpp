@@ -1,7 +1,7 @@
 // Lays out a finding: the headline, expected beside actual, and the program with its guilty statement.
 #include "fuzz/cli/report.hpp"
 
-#include <fmt/format.h>
+#include <format>
 
 #include "fuzz/cli/console.hpp"
 #include "fuzz/known/catalogue.hpp"
@@ -17,7 +17,7 @@ std::string table(const std::vector<Row>& rows) {
   std::size_t width = 0;
   for (const Row& row : rows) width = std::max(width, row.label.size());
   std::string text = rows.empty() ? "" : "\n";
-  for (const Row& row : rows) text += fmt::format("  {:{}}  {}\n", row.label, width, row.text);
+  for (const Row& row : rows) text += std::format("  {:{}}  {}\n", row.label, width, row.text);
   return text;
 }
 
@@ -36,7 +36,7 @@ std::string listing(const Failure& failure, bool has_guilty) {
   std::string text = "\n";
   std::size_t left_out = 0;
   const auto mention = [&](const std::string& what) {
-    text += fmt::format("    {:{}} | ({})\n", "", digits, what);
+    text += std::format("    {:{}} | ({})\n", "", digits, what);
   };
 
   for (std::size_t index = 0; index < end; ++index) {
@@ -48,9 +48,9 @@ std::string listing(const Failure& failure, bool has_guilty) {
     if (left_out > 0) mention(counted(std::exchange(left_out, 0), "statement"));
     std::string line = print(statements[index]);
     if (line.size() > longest_statement) line.replace(longest_statement, std::string::npos, "...");
-    if (!did.empty()) line += fmt::format("  // {} here", did);
+    if (!did.empty()) line += std::format("  // {} here", did);
     text +=
-        fmt::format("  {} {:{}} | {}\n", has_guilty && index + 1 == end ? '>' : ' ', index + 1, digits, line);
+        std::format("  {} {:{}} | {}\n", has_guilty && index + 1 == end ? '>' : ' ', index + 1, digits, line);
   }
   if (const std::string did = role(failure.verdict, end); !did.empty())
     mention(did + " as the request ended");
@@ -70,17 +70,17 @@ std::string explain(const Failure& failure, const std::vector<Row>& rows, bool h
     values = {{"expected", finding.expected}, {"actual", finding.actual}};
   }
   if (const Difference* const known = find_difference(finding.known)) {
-    const std::string upstream = known->upstream.empty() ? "" : fmt::format(" ({})", known->upstream);
-    values.push_back({"known", fmt::format("{}{}: {}", known->name, upstream, known->summary)});
+    const std::string upstream = known->upstream.empty() ? "" : std::format(" ({})", known->upstream);
+    values.push_back({"known", std::format("{}{}: {}", known->name, upstream, known->summary)});
   }
-  return printable(fmt::format("{}: {}\n{}{}{}", kind, finding.message, table(values),
+  return printable(std::format("{}: {}\n{}{}{}", kind, finding.message, table(values),
                                listing(failure, has_guilty), table(rows)));
 }
 
 std::string command_on(std::string_view subcommand, const Engine& engine, const fs::path& file) {
   const bool looks_like_option = file.string().starts_with('-');
   const fs::path argument = looks_like_option ? "." / file : file;
-  return own_command(fmt::format("{} {}{}", subcommand, engine.flags, shell_word(argument.string())));
+  return own_command(std::format("{} {}{}", subcommand, engine.flags, shell_word(argument.string())));
 }
 
 }  // namespace zvfuzz

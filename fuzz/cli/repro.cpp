@@ -1,6 +1,7 @@
 // The commands that take programs: `repro`, `min`, `eval` and `show`.
-#include <fmt/format.h>
 #include <unistd.h>
+
+#include <format>
 
 #include "fuzz/cli/console.hpp"
 #include "fuzz/cli/ext_findings.hpp"
@@ -23,9 +24,9 @@ struct Input {
   [[nodiscard]] const Program& program() const { return source.program; }
   [[nodiscard]] std::string where(std::size_t statement) const {
     if (statement >= source.positions.size())
-      return fmt::format("{}: statement {}", file.string(), statement + 1);
+      return std::format("{}: statement {}", file.string(), statement + 1);
     const Position& position = source.positions[statement];
-    return fmt::format("{}:{}:{}", file.string(), position.line, position.column);
+    return std::format("{}:{}:{}", file.string(), position.line, position.column);
   }
 
   fs::path file;
@@ -54,7 +55,7 @@ void refuse_unknown_calls(const Input& input) {
                                                                       : "method";
     throw InputError(
         input.where(index),
-        fmt::format("the {} {} is not supported; docs/language.md lists those that are", what, call->callee));
+        std::format("the {} {} is not supported; docs/language.md lists those that are", what, call->callee));
   }
 }
 
@@ -62,21 +63,21 @@ void refuse_unknown_calls(const Input& input) {
 std::vector<std::string> gaps(const Input& input, const Verdict& verdict) {
   std::vector<std::string> lines;
   const auto add = [&](std::size_t statement, std::string_view what) {
-    lines.push_back(fmt::format("{}: {}", input.where(statement), what));
+    lines.push_back(std::format("{}: {}", input.where(statement), what));
   };
   for (const Remark& remark : verdict.remarks) {
     if (remark.outcome == Outcome::skipped) add(remark.statement, "skipped: " + remark.reason);
   }
   const RunResult& result = verdict.result;
   if (result.skipped > lines.size()) {
-    lines.push_back(fmt::format("{}: skipped {} that the subject does not support", input.file.string(),
+    lines.push_back(std::format("{}: skipped {} that the subject does not support", input.file.string(),
                                 counted(result.skipped - lines.size(), "statement")));
   }
   if (result.over_budget_at) add(*result.over_budget_at, "not run from here on: the work budget is spent");
   if (result.uncompared_from)
     add(*result.uncompared_from, "only audited from here on: PHP leaves the order open");
   if (!result.excused.empty()) {
-    add(result.excused_at, fmt::format("meets the known difference {}; --no-known shows it", result.excused));
+    add(result.excused_at, std::format("meets the known difference {}; --no-known shows it", result.excused));
   }
   return lines;
 }
@@ -99,7 +100,7 @@ ReportedFinding for_reports(const Input& input, const Failure& failure) {
 [[noreturn]] void debug(const Engine& engine, const Input& input, const Failure& failure) {
   Command target = engine.command();
   target.environment[debug_variable] =
-      fmt::format("{}:{}", failure.finding.statement, fs::absolute(input.file).string());
+      std::format("{}:{}", failure.finding.statement, fs::absolute(input.file).string());
   // So that GDB stops at the fault too.
   target.environment["ASAN_OPTIONS"] = "abort_on_error=1";
   target.environment["ASAN_SYMBOLIZER_PATH"] = ZVFUZZ_SYMBOLIZER;
@@ -123,7 +124,7 @@ class Reproduction {
     const Engine engine = choose_engine(with_origin(options_.engine, files_.front()));
     Replay replay(engine);
     for (std::size_t index = 0; index < files_.size(); ++index) {
-      show_progress(fmt::format("{} of {}", index, counted(files_.size(), "input")));
+      show_progress(std::format("{} of {}", index, counted(files_.size(), "input")));
       checks_.items.push_back({files_[index]});
       const Stopwatch replaying;
       try {
@@ -180,9 +181,9 @@ class Reproduction {
     const std::size_t failed = checks_.findings();
     const std::size_t refused = checks_.errors();
     std::string text = counted(files_.size() - failed - refused, "input") + " passed";
-    if (partly_checked_ > 0) text += fmt::format(" ({} checked only in part)", grouped(partly_checked_));
-    if (failed > 0) text += fmt::format(", {} failed", grouped(failed));
-    if (refused > 0) text += fmt::format(", {} could not be run", grouped(refused));
+    if (partly_checked_ > 0) text += std::format(" ({} checked only in part)", grouped(partly_checked_));
+    if (failed > 0) text += std::format(", {} failed", grouped(failed));
+    if (refused > 0) text += std::format(", {} could not be run", grouped(refused));
     return text + ".\n";
   }
 
@@ -222,14 +223,14 @@ Status minimise_file(const MinOptions& options) {
   catch_interrupts();
   std::size_t tried = 0;
   const Failure shrunk = replay.minimise(*failure, Keep::signature, [&] {
-    show_progress(fmt::format("shrinking: {} tried", counted(tried++, "candidate")));
+    show_progress(std::format("shrinking: {} tried", counted(tried++, "candidate")));
     return interrupted();
   });
   const std::vector<Statement>& statements = shrunk.program.statements;
   const std::string text = print(statements) + (engine.extension ? origin_note(*engine.extension) : "");
   std::vector<Row> rows{
       {"signature", shrunk.signature()},
-      {"shrunk", fmt::format("from {} to {}{}", counted(input.program().statements.size(), "statement"),
+      {"shrunk", std::format("from {} to {}{}", counted(input.program().statements.size(), "statement"),
                              statements.size(), interrupted() ? ", then interrupted" : "")}};
   if (!options.output.empty()) {
     replace_file(options.output, is_text_file(options.output) ? text : encode(statements));
@@ -251,7 +252,7 @@ Status evaluate_file(const std::string& file) {
   put(::isatty(STDOUT_FILENO) != 0 ? printable(verdict.output) : verdict.output);
   for (const Remark& remark : verdict.remarks) {
     if (remark.outcome == Outcome::error)
-      note(fmt::format("{}: Error: {}", input.where(remark.statement), remark.reason));
+      note(std::format("{}: Error: {}", input.where(remark.statement), remark.reason));
   }
   std::ranges::for_each(gaps(input, verdict), note);
   if (failure) {

@@ -1,6 +1,6 @@
 // `zvfuzz run`: shares the time over targets and jobs, and keeps each target fuzzing past its findings.
-#include <fmt/format.h>
-
+#include <algorithm>
+#include <format>
 #include <random>
 
 #include "fuzz/cli/console.hpp"
@@ -71,7 +71,7 @@ class Campaign {
   }
 
   Status run() {
-    note(fmt::format("Fuzzing {} for {:g} s with {}, seed {}.", counted(summary_.targets.size(), "target"),
+    note(std::format("Fuzzing {} for {:g} s with {}, seed {}.", counted(summary_.targets.size(), "target"),
                      options_.seconds, counted(options_.jobs, "job"), summary_.seed));
     const auto progress = [this] { return progress_line(); };
     std::exception_ptr error;
@@ -164,7 +164,7 @@ class Campaign {
     FuzzOrder order{target.name,
                     {corpus, seed_folder(target.name), seed_folder(regressions)},
                     scratch_.crash_file(job),
-                    scratch_.path() / fmt::format("totals-{}", job)};
+                    scratch_.path() / std::format("totals-{}", job)};
     double latest = std::max(deadline, clock_.seconds()) + grace_seconds;
     const auto go_on = [&] { return is_before(has_fuzzed(target) ? deadline : latest); };
     for (int failed_starts = 0; go_on();) {
@@ -266,9 +266,9 @@ class Campaign {
     activities.erase("");
     const double seconds = clock_.seconds();
     const auto rate = static_cast<std::uint64_t>(static_cast<double>(executions) / seconds);
-    return fmt::format("{:.0f}/{:g} s  {} ({}/s)  {}  {}", seconds, options_.seconds,
+    return std::format("{:.0f}/{:g} s  {} ({}/s)  {}  {:n:s}", seconds, options_.seconds,
                        counted(executions, "execution"), grouped(rate), counted(findings, "finding"),
-                       fmt::join(activities, ", "));
+                       activities);
   }
 
   const RunOptions& options_;

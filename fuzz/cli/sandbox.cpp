@@ -1,8 +1,8 @@
 // bubblewrap's command line.
 #include "fuzz/cli/sandbox.hpp"
 
-#include <fmt/format.h>
-
+#include <algorithm>
+#include <format>
 #include <sstream>
 
 #include "fuzz/cli/console.hpp"
@@ -34,7 +34,7 @@ Sandbox::Sandbox(const Command& probe) {
     trouble = error.what();
   }
   if (trouble.ends_with('\n')) trouble.pop_back();
-  throw std::runtime_error(fmt::format(
+  throw std::runtime_error(std::format(
       "cannot set up the sandbox: {}\nIt needs bubblewrap, and user namespaces that are not blocked. "
       "--no-sandbox does without, and lets random arguments reach your files and the network.",
       trouble));

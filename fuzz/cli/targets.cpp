@@ -1,5 +1,5 @@
 // `zvfuzz targets`: what each target is for, and where its inputs are.
-#include <fmt/format.h>
+#include <format>
 
 #include "fuzz/cli/console.hpp"
 #include "fuzz/cli/engine.hpp"
@@ -11,7 +11,7 @@ Status list_targets(const CorpusOptions& options) {
   for (const Profile& profile : profiles()) {
     const fs::path seeds = source_folder() / "corpus" / profile.name;
     const fs::path grown = Engine().corpus(options.work, profile.name);
-    put(printable(fmt::format("{:<10}{}\n{:<10}corpus {} ({}), seeds {} ({})\n", profile.name,
+    put(printable(std::format("{:<10}{}\n{:<10}corpus {} ({}), seeds {} ({})\n", profile.name,
                               profile.purpose, "", grown.string(), grouped(files_in(grown).size()),
                               fs::proximate(seeds).string(), programs_under(seeds).size())));
   }

@@ -1,7 +1,7 @@
 // Puts the statements in a function, with the check before, after or around them.
 #include "fuzz/export/call_test.hpp"
 
-#include <fmt/format.h>
+#include <format>
 
 #include "fuzz/export/library.hpp"
 #include "fuzz/export/runnable.hpp"
@@ -39,7 +39,7 @@ class CallPrinter final : public RunnablePrinter {
     for (std::size_t index = 0; index < operands.size(); ++index) {
       Operand& operand = operands[index];
       if (operand.kind == Operand::Kind::place) continue;
-      const Place variable{.name = arena.copy(fmt::format("argument{}", index + 1))};
+      const Place variable{.name = arena.copy(std::format("argument{}", index + 1))};
       line({.store = Store::assign, .target = variable, .operands = {&operand, 1}});
       operand = Operand::of(variable);
     }
@@ -57,7 +57,7 @@ std::string watched_variables(std::span<const Statement> earlier, const Statemen
     if (!last.operands.empty()) names.erase(std::string(last.operands[0].place.name));
   }
   std::string list;
-  for (const std::string& name : names) list += fmt::format("{}${} ?? null", list.empty() ? "" : ", ", name);
+  for (const std::string& name : names) list += std::format("{}${} ?? null", list.empty() ? "" : ", ", name);
   return "zv_state([" + list + "])";
 }
 
@@ -71,10 +71,10 @@ std::string body(const Program& program, CallCheck check, std::string_view funct
     last = printer.with_variables(last, *program.arena);
     if (last.op == Op::call) last.store = Store::discard;
     const std::string state = watched_variables(earlier, last);
-    printer.text += fmt::format("    $zv_before = {};\n", state);
+    printer.text += std::format("    $zv_before = {};\n", state);
     printer.line(last);
     printer.text +=
-        fmt::format("    $zv_fillers = zv_reuse_memory();\n    zv_check_state($zv_before, {});\n", state);
+        std::format("    $zv_fillers = zv_reuse_memory();\n    zv_check_state($zv_before, {});\n", state);
   } else if (check == CallCheck::return_type || (check == CallCheck::unfreed && last.op == Op::call)) {
     last.store = Store::assign;
     last.target = {.name = "zv_result"};
@@ -82,7 +82,7 @@ std::string body(const Program& program, CallCheck check, std::string_view funct
     printer.text += "    if (array_key_exists('zv_result', get_defined_vars())) ";
     printer.text += check == CallCheck::unfreed
                         ? "zv_check_unfreed($zv_result);\n"
-                        : fmt::format("zv_check_type($zv_result, {});\n", quote(function));
+                        : std::format("zv_check_type($zv_result, {});\n", quote(function));
   } else {
     printer.line(last);
   }
@@ -95,7 +95,7 @@ std::string to_call_script(const Program& program, CallCheck check, std::string_
   const char* const run = check == CallCheck::memory           ? "zv_check_memory('zv_run');"
                           : check == CallCheck::process_memory ? "zv_check_process_memory('zv_run');"
                                                                : "zv_run();\ngc_collect_cycles();";
-  const std::string code = fmt::format(
+  const std::string code = std::format(
       "function zv_run()\n{{\n{}}}\n\nerror_reporting(E_ERROR);\nset_time_limit(3);\n{}\necho {};\n",
       body(program, check, function), run, quote(call_test_output));
   // A class that implements an interface exists only once its definition has run.
@@ -105,14 +105,14 @@ std::string to_call_script(const Program& program, CallCheck check, std::string_
 std::string to_call_phpt(const Program& program, CallCheck check, std::string_view function,
                          std::string_view title, bool uses_malloc) {
   const std::size_t scope = function.find("::");
-  std::string text = fmt::format(
+  std::string text = std::format(
       "--TEST--\n{}\n--SKIPIF--\n<?php if (!{}_exists({})) die('skip the extension is not loaded'); ?>\n",
       title, scope == std::string_view::npos ? "function" : "class", quote(function.substr(0, scope)));
   if (uses_malloc) {
     text += "--ENV--\n";
-    for (const auto& [name, value] : malloc_environment) text += fmt::format("{}={}\n", name, value);
+    for (const auto& [name, value] : malloc_environment) text += std::format("{}={}\n", name, value);
   }
-  return text + fmt::format("--INI--\nhard_timeout=1\n--FILE--\n{}?>\n--EXPECTF--\n%A{}",
+  return text + std::format("--INI--\nhard_timeout=1\n--FILE--\n{}?>\n--EXPECTF--\n%A{}",
                             to_call_script(program, check, function), call_test_output);
 }
 

@@ -1,5 +1,6 @@
 // Writes a program as a GoogleTest case, with what the oracle does as its expectations.
-#include <fmt/format.h>
+#include <algorithm>
+#include <format>
 
 #include "fuzz/export/cpp_printer.hpp"
 #include "fuzz/export/export.hpp"
@@ -20,10 +21,10 @@ constexpr std::size_t most_failures = 1000;
 std::string expect_text(std::string_view actual, std::string_view expected) {
   constexpr std::size_t longest_spelled = 2000;
   if (expected.size() <= longest_spelled)
-    return fmt::format("EXPECT_EQ({}, {});\n", actual, cpp_string(expected));
+    return std::format("EXPECT_EQ({}, {});\n", actual, cpp_string(expected));
   std::uint32_t sum = 0;
   for (const char byte : expected) sum = sum * 31 + static_cast<unsigned char>(byte);
-  return fmt::format("EXPECT_EQ(checksum({}), {}U);\n", actual, sum);
+  return std::format("EXPECT_EQ(checksum({}), {}U);\n", actual, sum);
 }
 
 std::string expect_result(const Summary& result) {
@@ -33,16 +34,16 @@ std::string expect_result(const Summary& result) {
     case Type::null:
       return expect_text("dump(value)", "NULL\n");
     case Type::boolean:
-      return expect_text("dump(value)", fmt::format("bool({})\n", result.bits != 0));
+      return expect_text("dump(value)", std::format("bool({})\n", result.bits != 0));
     case Type::integer:
-      return expect_text("dump(value)", fmt::format("int({})\n", cell.integer()));
+      return expect_text("dump(value)", std::format("int({})\n", cell.integer()));
     case Type::real:
-      return expect_text("dump(value)", fmt::format("float({})\n", oracle::real_to_shortest(cell.real())));
+      return expect_text("dump(value)", std::format("float({})\n", oracle::real_to_shortest(cell.real())));
     case Type::string:
       if (text.size() == result.bits) return expect_text("value.as_string().view()", text);
-      return fmt::format("EXPECT_EQ(value.as_string().size(), {}U);\n", result.bits);
+      return std::format("EXPECT_EQ(value.as_string().size(), {}U);\n", result.bits);
     case Type::array:
-      return fmt::format("EXPECT_EQ(value.as_array().size(), {}U);\n", result.bits);
+      return std::format("EXPECT_EQ(value.as_array().size(), {}U);\n", result.bits);
     case Type::object:
       return expect_text("value.as_object().class_entry().name()", text);
     default:
@@ -55,13 +56,13 @@ std::string expect_positions(const Snapshot& heap, Snapshot::Link value, const s
   value = look_through(heap, value);
   if (!value.cell.is(Type::array)) return {};
   const Snapshot::Block& array = heap.block(value);
-  std::string checks = fmt::format("EXPECT_EQ(pointer_and_next_key({}), Positions({}, {}));\n", code,
+  std::string checks = std::format("EXPECT_EQ(pointer_and_next_key({}), Positions({}, {}));\n", code,
                                    array.facts.pointer, cpp_scalar(Scalar::of_integer(array.facts.next_key)));
   for (const Snapshot::Entry& entry : entries_to_probe(heap, array, depth)) {
     const Scalar key = entry.key.cell.is_block() ? Scalar::of_string(heap.block(entry.key).facts.text)
                                                  : Scalar::of_integer(entry.key.cell.integer());
     checks +=
-        expect_positions(heap, entry.value, fmt::format("element({}, {})", code, cpp_scalar(key)), depth - 1);
+        expect_positions(heap, entry.value, std::format("element({}, {})", code, cpp_scalar(key)), depth - 1);
   }
   return checks;
 }
@@ -72,7 +73,7 @@ std::string start_request(std::span<const Statement> statements) {
     return "start_request(0, zv::HashMode::Full)";
   const std::span<const Operand> operands = statements.front().operands;
   const auto mode = static_cast<std::size_t>(operands[1].scalar.integer);
-  return fmt::format("start_request({}, zv::HashMode::{})", operands[0].scalar.integer,
+  return std::format("start_request({}, zv::HashMode::{})", operands[0].scalar.integer,
                      mode == 0 ? "Full" : colliding[(mode - 1) % colliding.size()]);
 }
 
@@ -136,13 +137,13 @@ class TestWriter {
     const bool checks =
         predictable_ && (statement.op != Op::value || statement.operands[0].kind == Operand::Kind::place);
     const std::string inner = printer_.statement(statement, checks ? expect_result(seen.result) : "");
-    std::string code = fmt::format("\n// {}\n", print(statement));
+    std::string code = std::format("\n// {}\n", print(statement));
     if (!predictable_ || seen.outcome == Outcome::error) {
-      code += fmt::format("{}throws_error([&] {{\n{}}}){};\n", predictable_ ? "EXPECT_TRUE((" : "",
+      code += std::format("{}throws_error([&] {{\n{}}}){};\n", predictable_ ? "EXPECT_TRUE((" : "",
                           indented(inner), predictable_ ? "))" : "");
     } else {
       code +=
-          operation(statement.op).result == Hint::none ? inner : fmt::format("{{\n{}}}\n", indented(inner));
+          operation(statement.op).result == Hint::none ? inner : std::format("{{\n{}}}\n", indented(inner));
     }
     return code + events(seen, false);
   }
@@ -154,8 +155,7 @@ class TestWriter {
       return is_last ? "state.output = state.destructed = \"\";\n" : "";
     if (!seen.output.empty()) code += expect_text("std::exchange(state.output, {})", seen.output);
     if (seen.destructed.empty() && !is_last) return code;
-    return code + expect_text("std::exchange(state.destructed, {})",
-                              fmt::to_string(fmt::join(seen.destructed, " ")));
+    return code + expect_text("std::exchange(state.destructed, {})", list_nodes(seen.destructed));
   }
 
   // A run of its own, as dumping spends the oracle's budget.
@@ -172,12 +172,12 @@ class TestWriter {
       if (root.kind == RootKind::variables) variables = heap.entries(heap.block(root.value));
     }
     std::string code =
-        fmt::format("EXPECT_EQ(zv::SymbolTable::active().variables().size(), {}U);\n", variables.size());
+        std::format("EXPECT_EQ(zv::SymbolTable::active().variables().size(), {}U);\n", variables.size());
     for (const Snapshot::Entry& variable : variables) {
       const std::string_view name = heap.block(variable.key).facts.text;
-      const std::string value = fmt::format("get({})", cpp_string(name));
+      const std::string value = std::format("get({})", cpp_string(name));
       const std::string dumped = dump_variable(oracle_, name);
-      if (oracle_.gave_up_because().empty()) code += expect_text(fmt::format("dump({})", value), dumped);
+      if (oracle_.gave_up_because().empty()) code += expect_text(std::format("dump({})", value), dumped);
       code += expect_positions(heap, variable.value, value, probe_depth);
     }
     oracle_.finish();
@@ -194,14 +194,14 @@ class TestWriter {
 
 std::string to_gtest(const Program& program, std::string_view title) {
   std::string body = TestWriter(program.statements).body();
-  if (std::ranges::count(program.statements, Op::zv_fail_allocation, &Statement::op) != 0) {
+  if (std::ranges::contains(program.statements, Op::zv_fail_allocation, &Statement::op)) {
     body =
-        fmt::format("for (std::size_t nth = 1; nth <= {} && !HasFailure(); ++nth) {{\n{}}}\n", most_failures,
+        std::format("for (std::size_t nth = 1; nth <= {} && !HasFailure(); ++nth) {{\n{}}}\n", most_failures,
                     indented("SCOPED_TRACE(\"failing allocation \" + std::to_string(nth));\n" + body +
                              "if (!std::exchange(state.met_failure, false)) break;\n"));
   }
-  const std::string test = fmt::format("TEST(Zvfuzz, {}) {{\n{}}}\n", test_name(title), indented(body));
-  return fmt::format("{}namespace replay {{\n{}\n{}\n}}  // namespace replay\n", cpp_preamble(),
+  const std::string test = std::format("TEST(Zvfuzz, {}) {{\n{}}}\n", test_name(title), indented(body));
+  return std::format("{}namespace replay {{\n{}\n{}\n}}  // namespace replay\n", cpp_preamble(),
                      definitions_for(test, cpp_library()), test);
 }
 

@@ -1,6 +1,8 @@
 // Drives the oracle, and stops at the first statement that PHP cannot be held to.
 #include "fuzz/export/rehearsal.hpp"
 
+#include <algorithm>
+
 #include "fuzz/export/report.hpp"
 #include "fuzz/harness/oracle_subject.hpp"
 #include "fuzz/program/parts.hpp"
@@ -9,7 +11,7 @@ namespace zvfuzz {
 namespace {
 
 bool uses(std::span<const Statement> statements, Op op) {
-  return std::ranges::count(Parts(statements).statements, op, &Statement::op) != 0;
+  return std::ranges::contains(Parts(statements).statements, op, &Statement::op);
 }
 
 // One run of the oracle.

@@ -1,9 +1,9 @@
 // Each function here mirrors the one of library.php that its comment names.
 #include "fuzz/export/report.hpp"
 
-#include <fmt/format.h>
-
 #include <boost/crc.hpp>
+#include <format>
+#include <ranges>
 
 #include "fuzz/program/names.hpp"
 #include "fuzz/program/printer.hpp"
@@ -17,7 +17,7 @@ std::string escape(std::string_view bytes) {
   std::string text;
   for (const char byte : bytes) {
     const bool is_plain = byte >= ' ' && byte <= '~' && byte != '\\';
-    text += is_plain ? std::string(1, byte) : fmt::format("\\x{:02x}", static_cast<unsigned char>(byte));
+    text += is_plain ? std::string(1, byte) : std::format("\\x{:02x}", static_cast<unsigned char>(byte));
   }
   return text;
 }
@@ -34,15 +34,15 @@ std::string in_words(const Summary& value) {
     case Type::boolean:
       return value.bits != 0 ? "true" : "false";
     case Type::integer:
-      return fmt::to_string(cell.integer());
+      return std::to_string(cell.integer());
     case Type::real:
-      return fmt::format("float({})", oracle::real_to_shortest(cell.real()));
+      return std::format("float({})", oracle::real_to_shortest(cell.real()));
     case Type::string:
-      return fmt::format("string({}) \"{}\"", value.bits, escape(text));
+      return std::format("string({}) \"{}\"", value.bits, escape(text));
     case Type::array:
-      return fmt::format("array({})", value.bits);
+      return std::format("array({})", value.bits);
     case Type::object:
-      return fmt::format("object({})", text);
+      return std::format("object({})", text);
     default:
       return "resource";
   }
@@ -60,7 +60,7 @@ std::string in_words(const Snapshot& heap, Snapshot::Link value) {
 std::string positions(const Snapshot& heap, const Snapshot::Block& array, int depth) {
   const std::span<const Snapshot::Entry> entries = heap.entries(array);
   const std::size_t pointer = array.facts.pointer;
-  std::string text = fmt::format(" (pointer {}, next {}",
+  std::string text = std::format(" (pointer {}, next {}",
                                  pointer < entries.size() ? in_words(heap, entries[pointer].key) : "NULL",
                                  array.facts.next_key);
   for (const Snapshot::Entry& entry : entries_to_probe(heap, array, depth)) {
@@ -87,7 +87,7 @@ std::string section(std::string heading, std::string_view dump) {
   if (dumped.size() > 4096) {
     boost::crc_32_type crc;
     crc.process_bytes(dumped.data(), dumped.size());
-    dumped = fmt::format("{} bytes, CRC-32 {}\n", dumped.size(), crc.checksum());
+    dumped = std::format("{} bytes, CRC-32 {}\n", dumped.size(), crc.checksum());
   }
   for (std::size_t start = 0, end = 0; (end = dumped.find('\n', start)) != std::string::npos;
        start = end + 1) {
@@ -102,7 +102,7 @@ std::string variables(std::size_t after, const Scene& scene) {
   if (!scene.before) return text;
   for (const Variable& each : scene.before->sorted) {
     if (each.name == "GLOBALS" || each.description == "NULL") continue;
-    text += section(fmt::format("{} ${} {}", after, escape(each.name), each.description), each.dump);
+    text += section(std::format("{} ${} {}", after, escape(each.name), each.description), each.dump);
   }
   return text;
 }
@@ -111,17 +111,22 @@ std::string variables(std::size_t after, const Scene& scene) {
 std::string report(std::string_view label, const Scene& scene) {
   const Observation& seen = scene.seen;
   std::string heading =
-      fmt::format("{} {}", label, seen.outcome == Outcome::error ? "error" : in_words(seen.result));
+      std::format("{} {}", label, seen.outcome == Outcome::error ? "error" : in_words(seen.result));
   std::vector<std::uint32_t> destructed = seen.destructed;
   if (scene.any_order) std::ranges::sort(destructed);
-  if (!destructed.empty()) heading += fmt::format(", destructs {}", fmt::join(destructed, " "));
+  if (!destructed.empty()) heading += ", destructs " + list_nodes(destructed);
   return section(heading, seen.output);
 }
 
 }  // namespace
 
 std::string describe_statement(std::size_t number, const Statement& statement) {
-  return fmt::format("statement {} ({:.60})", number, print(statement));
+  return std::format("statement {} ({:.60})", number, print(statement));
+}
+
+std::string list_nodes(std::span<const std::uint32_t> nodes) {
+  return nodes | std::views::transform([](std::uint32_t node) { return std::to_string(node); }) |
+         std::views::join_with(' ') | std::ranges::to<std::string>();
 }
 
 std::string dump_variable(Subject& oracle, std::string_view name) {
@@ -150,7 +155,7 @@ std::string expected_report(const Rehearsal& rehearsal) {
   std::string text;
   std::size_t last = 0;
   for (const Act& act : rehearsal.acts) {
-    text += variables(last, act) + report(fmt::to_string(act.number), act);
+    text += variables(last, act) + report(std::to_string(act.number), act);
     last = act.number;
   }
   text += variables(last, rehearsal.shutdown);

@@ -14,6 +14,8 @@ inline constexpr int probe_depth = 2;
 
 // For an ExportError.
 std::string describe_statement(std::size_t number, const Statement& statement);
+// Their numbers, with spaces between.
+std::string list_nodes(std::span<const std::uint32_t> nodes);
 // What var_dump prints. It spends the oracle's budget.
 std::string dump_variable(Subject& oracle, std::string_view name);
 // The elements whose own positions are checked, with `depth` levels to go.

@@ -1,5 +1,5 @@
 // Writes a rehearsed program as a PHP script: plain, as a .phpt test, or as an experiment.
-#include <fmt/format.h>
+#include <format>
 
 #include "fuzz/export/experiment.hpp"
 #include "fuzz/export/export.hpp"
@@ -35,8 +35,7 @@ class ScriptWriter {
     if (!rehearsal_.shutdown_is_known)
       php_.text += reports_ ? "zv_stop_observing();\n" : "zv_forget_scripts();\n";
     end_tables(rehearsal_.shutdown, true);
-    if (php_.text.find("zv_cursor_open") != std::string::npos ||
-        php_.text.find("zv_addref") != std::string::npos) {
+    if (php_.text.contains("zv_cursor_open") || php_.text.contains("zv_addref")) {
       php_.text += "zv_drop_handles();\n";
     }
     return php_.text + definitions_for(php_.text, php_library());
@@ -52,21 +51,21 @@ class ScriptWriter {
       table_starts_.push_back(php_.text.size());
     } else if (op != Op::zv_leave) {
       php_.guarded(*act.statement,
-                   reports_ ? "zv_failed();" : fmt::format("echo \"Error in statement {}\\n\";", act.number));
+                   reports_ ? "zv_failed();" : std::format("echo \"Error in statement {}\\n\";", act.number));
       php_.text += reports_ ? ' ' : '\n';
     }
-    if (reports_) php_.text += fmt::format("zv_report({}{});\n", act.number, act.any_order ? ", true" : "");
+    if (reports_) php_.text += std::format("zv_report({}{});\n", act.number, act.any_order ? ", true" : "");
     if (op == Op::zv_end_request) start_request();
   }
 
   void start_request() {
     if (!rehearsal_.opens_resources) return;
-    php_.text += fmt::format("zv_number_resources_from({});\n", first_resource_id(requests_++));
+    php_.text += std::format("zv_number_resources_from({});\n", first_resource_id(requests_++));
   }
 
   void variables(const Scene& scene) {
     if (!scene.before) return;
-    php_.text += fmt::format("zv_variables({}, get_defined_vars(){});\n", last_number_,
+    php_.text += std::format("zv_variables({}, get_defined_vars(){});\n", last_number_,
                              scene.before->dumped ? "" : ", false");
   }
 
@@ -88,8 +87,8 @@ class ScriptWriter {
         variables.push_back(is_identifier(name) ? "$" + name : "${" + quote(name) + "}");
     }
     if (variables.size() < 2) return;
-    php_.text.insert(table_starts_.back(), fmt::format("unset({}); // sets the order of their release\n",
-                                                       fmt::join(variables, ", ")));
+    php_.text.insert(table_starts_.back(),
+                     std::format("unset({:n:s}); // sets the order of their release\n", variables));
   }
 
   const Rehearsal& rehearsal_;
@@ -117,7 +116,7 @@ std::string to_phpt(const Program& program, std::string_view title) {
   const Rehearsal rehearsal = rehearse_whole(program, Watch::results);
   // No line may look like a section's name. Each statement starts with `$`, a letter, a digit or one minus.
   const std::string listing = print(program.statements).substr(std::string_view("<?php\n").size());
-  return fmt::format("--TEST--\nzvfuzz: {}\n--DESCRIPTION--\n{}--FILE--\n{}?>\n--EXPECT--\n{}", quote(title),
+  return std::format("--TEST--\nzvfuzz: {}\n--DESCRIPTION--\n{}--FILE--\n{}?>\n--EXPECT--\n{}", quote(title),
                      listing, ScriptWriter(program, rehearsal, true).write(), expected_report(rehearsal));
 }
 

@@ -47,7 +47,7 @@ class StepContext {
   // at the very primitive where the subject met a failure, and each primitive is held to changing nothing.
   Machine& fallible() {
     const FailurePoint here{frame->number, ++frame->primitives};
-    if (!failures_to_replay.empty() && std::ranges::count(failures_to_replay, here) != 0)
+    if (!failures_to_replay.empty() && std::ranges::contains(failures_to_replay, here))
       throw std::bad_alloc();
     return machine;
   }

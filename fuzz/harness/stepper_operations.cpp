@@ -21,7 +21,7 @@ class Walk final : public Visitor {
       return false;
     }
     const std::span<const std::uint64_t> path = std::span(path_).first(depth_);
-    if (!is_container(value) || std::ranges::find(path, value.bits) != path.end()) return true;
+    if (!is_container(value) || std::ranges::contains(path, value.bits)) return true;
     if (depth_ == max_walk_depth) {
       context_.give_up("a value to dump, compare or intern is more than 1,000 deep");
       return false;

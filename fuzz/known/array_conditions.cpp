@@ -1,6 +1,7 @@
 // Keeps each array's history, and says which conditions an event meets.
 #include "fuzz/known/array_conditions.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "oracle/arrays.hpp"
@@ -128,7 +129,7 @@ void ArrayConditions::starts_collection() {
 }
 
 void ArrayConditions::collecting(const oracle::Counted& container) {
-  if (std::ranges::count(dropped_, &container) != 0) holdings_.hold("popped-and-dropped-value-collected");
+  if (std::ranges::contains(dropped_, &container)) holdings_.hold("popped-and-dropped-value-collected");
   if (container.type == oracle::Type::object) {
     const oracle::Value& properties = static_cast<const oracle::Object&>(container).dynamic;
     if (properties.is(oracle::Type::array) && properties.counted().holders > 1 &&

@@ -1,10 +1,9 @@
 // Reads the comment at the top of each difference's file.
 #include "fuzz/known/catalogue.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cstdio>
+#include <format>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -16,7 +15,7 @@ namespace {
 
 // Empty if there is no such line.
 std::string_view field(std::string_view text, std::string_view label) {
-  const std::string start = fmt::format("\n// {}: ", label);
+  const std::string start = std::format("\n// {}: ", label);
   const std::size_t at = text.find(start);
   if (at == std::string_view::npos) return {};
   text.remove_prefix(at + start.size());
@@ -54,7 +53,7 @@ void read_shows(std::string_view list, Difference& difference) {
     end = std::min(list.find(", ", start), list.size());
     const std::string_view where = list.substr(start, end - start);
     const auto* const known = std::ranges::find(places, where, &Place::words);
-    require(known != places.end(), fmt::format("its Shows cannot list `{}`", where));
+    require(known != places.end(), std::format("its Shows cannot list `{}`", where));
     difference.*known->trait = true;
   }
 }
@@ -64,7 +63,7 @@ void read_shows(std::string_view list, Difference& difference) {
 PhpVersion parse_version(std::string_view text) {
   PhpVersion version;
   require(std::sscanf(std::string(text).c_str(), "%4d.%4d", &version.major, &version.minor) == 2,
-          fmt::format("`{}` is not a PHP version", text));
+          std::format("`{}` is not a PHP version", text));
   return version;
 }
 
@@ -85,7 +84,7 @@ Difference parse_difference(std::string_view name, std::string_view text) try {
   read_shows(field(text, "Shows"), difference);
   return difference;
 } catch (const std::runtime_error& error) {
-  throw std::runtime_error(fmt::format("known difference {}: {}", name, error.what()));
+  throw std::runtime_error(std::format("known difference {}: {}", name, error.what()));
 }
 
 std::span<const Difference> known_differences() {

@@ -11,7 +11,7 @@ namespace {
 
 bool is_about_keys(const Finding& mismatch) {
   constexpr std::array<std::string_view, 4> topics{"next-key", "key", "order", "count"};
-  return std::ranges::count(topics, mismatch.topic) != 0;
+  return std::ranges::contains(topics, mismatch.topic);
 }
 
 bool is_about_sharing(const Finding& mismatch) {
@@ -187,7 +187,7 @@ std::string_view Matcher::explain_mismatch(const Finding& mismatch) const {
 std::string_view Matcher::explain_references(const Finding& mismatch) const {
   for (const auto& [difference, note] : lasting_) {
     if (!difference->shows_in_references) continue;
-    if (!is_about_sharing(mismatch) && std::ranges::count(suspects_, difference, &Suspect::difference) == 0)
+    if (!is_about_sharing(mismatch) && !std::ranges::contains(suspects_, difference, &Suspect::difference))
       continue;
     for (const Cell block : mismatch.oracle_path) {
       if (block.is(Type::array) && has(*block.block<oracle::Array>(), note)) return difference->name;

@@ -1,6 +1,7 @@
 // Says which conditions an operation meets.
 #include "fuzz/known/operation_conditions.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "fuzz/known/value_conditions.hpp"
@@ -43,7 +44,7 @@ constexpr auto failures = std::to_array<std::pair<std::string_view, Condition>>(
 bool names_at_run_time(const Statement& statement) {
   return std::ranges::any_of(Parts({&statement, 1}).places, [](const Place* place) {
     return place->name_source != nullptr ||
-           std::ranges::count(place->steps, Step::Kind::variable_property, &Step::kind) != 0;
+           std::ranges::contains(place->steps, Step::Kind::variable_property, &Step::kind);
   });
 }
 

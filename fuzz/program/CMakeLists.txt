@@ -27,4 +27,3 @@ add_library(zvfuzz_program STATIC
   shrink/structure.cpp
 )
 target_include_directories(zvfuzz_program PUBLIC "${PROJECT_SOURCE_DIR}")
-target_link_libraries(zvfuzz_program PUBLIC fmt::fmt-header-only)

@@ -1,11 +1,10 @@
 // PHP's tags, comments, names, numbers and strings.
 #include "fuzz/program/lexer.hpp"
 
-#include <fmt/format.h>
-
 #include <array>
 #include <charconv>
 #include <cstdlib>
+#include <format>
 #include <utility>
 
 #include "fuzz/program/names.hpp"
@@ -59,12 +58,11 @@ bool Lexer::accept_opening_tag() {
 }
 
 void Lexer::enter_file() {
-  if (text_.starts_with("\xFF\xFE") || text_.starts_with("\xFE\xFF") ||
-      text_.substr(0, 2).find('\0') != std::string_view::npos) {
+  if (text_.starts_with("\xFF\xFE") || text_.starts_with("\xFE\xFF") || text_.substr(0, 2).contains('\0')) {
     throw SyntaxError{0, "UTF-16 and UTF-32 are not supported; save the file as UTF-8"};
   }
   if (accept("#!")) at_ = std::min(text_.find_first_of("\r\n"), text_.size());
-  if (!accept_opening_tag() && text_.find("\n<?php") != std::string_view::npos) {
+  if (!accept_opening_tag() && text_.contains("\n<?php")) {
     throw SyntaxError{at_, text_outside_tags};
   }
 }
@@ -140,7 +138,7 @@ Token Lexer::symbol() {
 void Lexer::refuse_character() const {
   const std::string_view next = rest();
   std::string message =
-      fmt::format("the byte {} is not supported outside strings and comments", quote(next.substr(0, 1)));
+      std::format("the byte {} is not supported outside strings and comments", quote(next.substr(0, 1)));
   if (!is_ascii(peek())) message += "; names are ASCII";
   if (next.starts_with("\u00A0") || next.starts_with("\xA0") || next.starts_with("\u202F")) {
     message = "a no-break space is not supported; use a plain space";
@@ -167,7 +165,7 @@ std::string_view Lexer::cast() {
     }
     for (const std::string_view refused : {"real", "unset", "void"}) {
       if (equal_ignoring_case(type, refused)) {
-        throw SyntaxError{start, fmt::format("the ({}) cast is not supported", refused)};
+        throw SyntaxError{start, std::format("the ({}) cast is not supported", refused)};
       }
     }
   }

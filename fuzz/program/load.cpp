@@ -1,6 +1,7 @@
 // Chooses between the parser and the decoder by a file's name.
 #include "fuzz/program/load.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <fstream>
 #include <string>
@@ -29,7 +30,7 @@ std::string read_input(const std::filesystem::path& path) {
 bool looks_like_text(std::string_view bytes) {
   const std::size_t start = std::min(bytes.find_first_not_of("\xEF\xBB\xBF \t\r\n"), bytes.size());
   return equal_ignoring_case(bytes.substr(start, 5), "<?php") || bytes.starts_with("--TEST--") ||
-         (bytes.substr(start).starts_with('$') && bytes.find(';') != std::string_view::npos &&
+         (bytes.substr(start).starts_with('$') && bytes.contains(';') &&
           std::ranges::all_of(bytes, [](unsigned char letter) { return letter >= '\t' && letter <= '~'; }));
 }
 

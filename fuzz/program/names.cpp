@@ -43,7 +43,7 @@ bool is_identifier(std::string_view name) {
   return !name.empty() && starts_name(name.front()) && std::ranges::all_of(name, continues_name);
 }
 
-bool is_superglobal(std::string_view name) { return std::ranges::count(superglobals, name) != 0; }
+bool is_superglobal(std::string_view name) { return std::ranges::contains(superglobals, name); }
 
 bool is_keyword(std::string_view name) {
   return std::ranges::any_of(keywords,

@@ -1,9 +1,9 @@
 // Parses literals and places, and names the PHP that may stand where they do but is outside the subset.
 #include "fuzz/program/operand_parser.hpp"
 
-#include <fmt/format.h>
-
+#include <algorithm>
 #include <array>
+#include <format>
 #include <limits>
 #include <utility>
 #include <vector>
@@ -93,7 +93,7 @@ bool OperandParser::accept(std::string_view symbol) {
 }
 
 void OperandParser::expect(std::string_view symbol) {
-  if (!accept(symbol)) unexpected(fmt::format("'{}'", symbol));
+  if (!accept(symbol)) unexpected(std::format("'{}'", symbol));
 }
 
 std::string OperandParser::shown(std::string_view name) {
@@ -102,9 +102,9 @@ std::string OperandParser::shown(std::string_view name) {
 }
 
 void OperandParser::unexpected(std::string_view wanted) const {
-  if (token_.kind == Token::Kind::end) refuse(fmt::format("expected {} before the end", wanted));
+  if (token_.kind == Token::Kind::end) refuse(std::format("expected {} before the end", wanted));
   if (token_.kind == Token::Kind::name && is_keyword(token_.text) && wanted != "';'") {
-    refuse(fmt::format("'{}' is not supported", token_.text));
+    refuse(std::format("'{}' is not supported", token_.text));
   }
   if (token_.kind == Token::Kind::symbol) {
     for (const auto& [symbol, message] : refused_symbols) {
@@ -114,24 +114,24 @@ void OperandParser::unexpected(std::string_view wanted) const {
       if (row.syntax == Syntax::infix && at(row.spelling)) refuse(std::string(nested_operation));
     }
     if (token_.text != "=>" && token_.text.find_first_of(",;)]}$\\") == std::string_view::npos) {
-      refuse(fmt::format("the operator '{}' is not supported", token_.text));
+      refuse(std::format("the operator '{}' is not supported", token_.text));
     }
   }
   for (const std::string_view word : {"and", "or", "xor", "instanceof"}) {
-    if (at_word(word)) refuse(fmt::format("the operator '{}' is not supported", word));
+    if (at_word(word)) refuse(std::format("the operator '{}' is not supported", word));
   }
-  if (token_.kind == Token::Kind::literal) refuse(fmt::format("expected {} before this literal", wanted));
-  refuse(fmt::format("expected {} before '{}{}'", wanted, token_.kind == Token::Kind::variable ? "$" : "",
+  if (token_.kind == Token::Kind::literal) refuse(std::format("expected {} before this literal", wanted));
+  refuse(std::format("expected {} before '{}{}'", wanted, token_.kind == Token::Kind::variable ? "$" : "",
                      shown(token_.text)));
 }
 
 std::size_t OperandParser::deeper(std::size_t depth) const {
-  if (depth == max_nesting) refuse(fmt::format("nesting deeper than {} is not supported", max_nesting));
+  if (depth == max_nesting) refuse(std::format("nesting deeper than {} is not supported", max_nesting));
   return depth + 1;
 }
 
 void OperandParser::require_no_append(const Place& place, std::size_t offset) {
-  if (std::ranges::count(place.steps, Step::Kind::append, &Step::kind) != 0) {
+  if (std::ranges::contains(place.steps, Step::Kind::append, &Step::kind)) {
     throw SyntaxError{offset, "[] is only supported in what is assigned to or bound with &"};
   }
 }
@@ -186,7 +186,7 @@ Scalar OperandParser::scalar(std::string_view wanted) {
   if (token_.kind == Token::Kind::name && !is_keyword(token_.text)) {
     value = find_constant(token_.text);
     if (!value && is(peek(), ":")) refuse("labels and named arguments are not supported");
-    if (!value) refuse(fmt::format("the constant {} is not supported", shown(token_.text)));
+    if (!value) refuse(std::format("the constant {} is not supported", shown(token_.text)));
   }
   if (is_signed && (!value || (value->kind != Scalar::Kind::integer && value->kind != Scalar::Kind::real))) {
     throw SyntaxError{offset, "a sign is only supported before a number"};
@@ -199,7 +199,7 @@ Scalar OperandParser::scalar(std::string_view wanted) {
 
 std::string_view OperandParser::variable() {
   if (token_.kind != Token::Kind::variable) unexpected("a variable");
-  if (is_superglobal(token_.text)) refuse(fmt::format("the superglobal ${} is not supported", token_.text));
+  if (is_superglobal(token_.text)) refuse(std::format("the superglobal ${} is not supported", token_.text));
   if (token_.text == "this" && !in_script_) refuse("$this is only supported in a zv_on_destruct script");
   return advance().text;
 }
@@ -223,7 +223,7 @@ Place OperandParser::place(std::size_t depth) {
   std::vector<Step> steps;
   for (std::size_t offset = token_.offset; const std::optional<Step> next = step(); offset = token_.offset) {
     if (steps.size() == max_path_steps) {
-      throw SyntaxError{offset, fmt::format("a path of more than {} steps is not supported", max_path_steps)};
+      throw SyntaxError{offset, std::format("a path of more than {} steps is not supported", max_path_steps)};
     }
     steps.push_back(*next);
   }

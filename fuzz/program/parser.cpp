@@ -1,8 +1,7 @@
 // The upper half of the grammar: statements, checked against the operation table.
 #include "fuzz/program/parser.hpp"
 
-#include <fmt/format.h>
-
+#include <format>
 #include <string>
 
 #include "fuzz/program/names.hpp"
@@ -18,9 +17,9 @@ struct Statements {
 
 std::string arity(const Operation& row) {
   if (row.min_operands != row.max_operands) {
-    return fmt::format("{} to {} arguments", row.min_operands, row.max_operands);
+    return std::format("{} to {} arguments", row.min_operands, row.max_operands);
   }
-  return fmt::format("{} argument{}", row.max_operands, row.max_operands == 1 ? "" : "s");
+  return std::format("{} argument{}", row.max_operands, row.max_operands == 1 ? "" : "s");
 }
 
 class Parser : OperandParser {
@@ -49,11 +48,11 @@ class Parser : OperandParser {
   void add(const Statement& statement) {
     const Operation& row = operation(statement.op);
     if (statement.store != Store::discard && row.result == Hint::none) {
-      refuse_statement(fmt::format("using the result of {} is not supported", row.spelling));
+      refuse_statement(std::format("using the result of {} is not supported", row.spelling));
     }
-    if (in_script_ && !row.in_script) refuse_statement(fmt::format("{} is not supported", row.spelling));
+    if (in_script_ && !row.in_script) refuse_statement(std::format("{} is not supported", row.spelling));
     if (in_script_ && parsed_.nodes.size() == max_script_statements) {
-      refuse_statement(fmt::format("more than {} statements are not supported", max_script_statements));
+      refuse_statement(std::format("more than {} statements are not supported", max_script_statements));
     }
     parsed_.nodes.push_back(statement);
     parsed_.offsets.push_back(start_);
@@ -124,7 +123,7 @@ class Parser : OperandParser {
     if (at("::")) {
       if (peek().kind != Token::Kind::name || !is(peek(2), "(")) unexpected("a method");
       advance();
-      name.text = arena_.copy(fmt::format("{}::{}", name.text, advance().text));
+      name.text = arena_.copy(std::format("{}::{}", name.text, advance().text));
       return call(CallKind::static_method, name, {});
     }
     const Operation* row = find_function(name.text);
@@ -135,7 +134,7 @@ class Parser : OperandParser {
   Statement call(CallKind kind, Token name, std::vector<Operand> operands) {
     if (kind != CallKind::method && name.text.starts_with('\\')) name.text.remove_prefix(1);
     if (!is_callee(kind, name.text)) {
-      throw SyntaxError{name.offset, fmt::format("'{}' is not supported here", shown(name.text))};
+      throw SyntaxError{name.offset, std::format("'{}' is not supported here", shown(name.text))};
     }
     if (at("(")) operands = arguments(operation(Op::call), name, std::move(operands));
     Statement parsed = make(Op::call, operands);
@@ -146,7 +145,7 @@ class Parser : OperandParser {
 
   std::vector<Operand> arguments(const Operation& row, const Token& name, std::vector<Operand> operands) {
     const auto refuse_arity = [&](std::size_t offset) {
-      throw SyntaxError{offset, fmt::format("{} is only supported with {}", shown(name.text), arity(row))};
+      throw SyntaxError{offset, std::format("{} is only supported with {}", shown(name.text), arity(row))};
     };
     expect("(");
     list(")", [&] {
@@ -162,19 +161,19 @@ class Parser : OperandParser {
     const std::size_t offset = token_.offset;
     const auto require = [&](bool holds, std::string_view what) {
       if (holds) return;
-      throw SyntaxError{offset, fmt::format("the {} of {} must be {}", parameter.name, row.spelling, what)};
+      throw SyntaxError{offset, std::format("the {} of {} must be {}", parameter.name, row.spelling, what)};
     };
     if (parameter.role == Role::value) return operand();
     if (parameter.role == Role::number) {
       const Operand number = operand();
       require(number.scalar.kind == Scalar::Kind::integer && number.scalar.integer >= parameter.min &&
                   number.scalar.integer <= parameter.max,
-              fmt::format("an integer literal from {} to {}", parameter.min, parameter.max));
+              std::format("an integer literal from {} to {}", parameter.min, parameter.max));
       return number;
     }
     if (parameter.role == Role::script) {
       require(token_.value.kind == Scalar::Kind::string, "a string literal");
-      if (in_script_) refuse_statement(fmt::format("{} is not supported", row.spelling));
+      if (in_script_) refuse_statement(std::format("{} is not supported", row.spelling));
       return script(advance());
     }
     require(at_place(), "a variable, element or property");
@@ -232,12 +231,12 @@ std::string without_controls(std::string_view text) {
 }  // namespace
 
 InputError::InputError(std::string_view where, std::string_view message)
-    : std::runtime_error(fmt::format("{}: {}", without_controls(where), message)) {}
+    : std::runtime_error(std::format("{}: {}", without_controls(where), message)) {}
 
 void check_input_size(std::size_t size, std::string_view file_name) {
   if (size > max_input_size) {
     throw InputError(file_name,
-                     fmt::format("a program larger than {} MiB is not supported", max_input_size >> 20));
+                     std::format("a program larger than {} MiB is not supported", max_input_size >> 20));
   }
 }
 
@@ -256,7 +255,7 @@ Source parse(std::string_view text, std::string_view file_name) {
     for (const std::size_t offset : parsed.offsets) source.positions.push_back(locate(offset));
   } catch (const SyntaxError& error) {
     const Position position = locate(error.offset);
-    throw InputError(fmt::format("{}:{}:{}", file_name, position.line, position.column), error.message);
+    throw InputError(std::format("{}:{}:{}", file_name, position.line, position.column), error.message);
   }
   return source;
 }

@@ -1,9 +1,10 @@
 // Writes statements in the syntax that the operation table gives them.
 #include "fuzz/program/printer.hpp"
 
-#include <fmt/format.h>
-
+#include <array>
+#include <charconv>
 #include <cmath>
+#include <format>
 #include <limits>
 #include <utility>
 
@@ -29,7 +30,7 @@ std::string double_quoted(std::string_view bytes) {
     if (letter == '\n') {
       literal += "\\n";
     } else if (!is_printable(letter)) {
-      literal += fmt::format("\\x{:02x}", static_cast<unsigned char>(letter));
+      literal += std::format("\\x{:02x}", static_cast<unsigned char>(letter));
     } else {
       if (letter == '\\' || letter == '"' || letter == '$') literal += '\\';
       literal += letter;
@@ -42,14 +43,19 @@ std::string integer_literal(std::int64_t value) {
   // As digits, PHP would read the minimum as a float.
   if (value == std::numeric_limits<std::int64_t>::min()) return "PHP_INT_MIN";
   if (value == std::numeric_limits<std::int64_t>::max()) return "PHP_INT_MAX";
-  return fmt::to_string(value);
+  return std::to_string(value);
 }
 
 std::string real_literal(double value) {
   if (std::isnan(value)) return "NAN";
   if (std::isinf(value)) return value < 0 ? "-INF" : "INF";
-  const std::string shortest = fmt::to_string(value);
-  return shortest.find_first_of(".e") == std::string::npos ? shortest + ".0" : shortest;
+  // With the fewest digits that read back. std::format would choose the notation by length, as in 1e+05.
+  const bool is_moderate = value == 0 || (std::fabs(value) >= 1e-4 && std::fabs(value) < 1e16);
+  const auto notation = is_moderate ? std::chars_format::fixed : std::chars_format::scientific;
+  std::array<char, 32> digits{};
+  const std::string text(digits.data(),
+                         std::to_chars(digits.data(), digits.data() + digits.size(), value, notation).ptr);
+  return is_moderate && !text.contains('.') ? text + ".0" : text;
 }
 
 // A script stands in single quotes, so its own strings read best in double ones.
@@ -101,14 +107,14 @@ void Printer::expression(const Statement& statement) {
       text += row.spelling;
       break;
     case Syntax::cast:
-      text += fmt::format("({}) ", row.spelling);
+      text += std::format("({}) ", row.spelling);
       break;
     case Syntax::infix:
       operand(statement.operands.front());
-      text += fmt::format(" {} ", row.spelling);
+      text += std::format(" {} ", row.spelling);
       break;
     case Syntax::prefix:
-      text += fmt::format("{} ", row.spelling);
+      text += std::format("{} ", row.spelling);
       break;
   }
   operand(statement.operands.back());

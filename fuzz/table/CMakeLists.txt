@@ -1,4 +1,4 @@
-# zvfuzz::table: all of a fuzz binary but its map, in one archive that needs neither Boost nor fmt.
+# zvfuzz::table: all of a fuzz binary but its map, in one archive that does not need Boost.
 add_library(zvfuzz_table STATIC table_target.cpp)
 add_library(zvfuzz::table ALIAS zvfuzz_table)
 foreach(part entry_points flat_subject harness loop oracle program triage)

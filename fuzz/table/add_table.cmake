@@ -3,7 +3,7 @@
 function(zvfuzz_add_table name)
   if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
     message(FATAL_ERROR "zvfuzz_add_table needs Clang, for libFuzzer. "
-                        "Configure a new build folder with -DCMAKE_CXX_COMPILER=clang++-19")
+                        "Configure a new build folder with -DCMAKE_CXX_COMPILER=clang++-22")
   endif()
   set(sanitize -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
   add_executable(${name} ${ARGN})

@@ -3,11 +3,11 @@
 // LIST holds paths, each ended by a zero byte.
 #include "fuzz/targets/census.hpp"
 
-#include <fmt/format.h>
 #include <unistd.h>
 
 #include <fstream>
 #include <future>
+#include <print>
 
 #include "fuzz/harness/runner.hpp"
 #include "fuzz/program/load.hpp"
@@ -59,7 +59,7 @@ Census replay_all(const char* list_file) {
     const auto finding =
         std::async(std::launch::async, replay, load_program(path).program, std::ref(census)).get();
     if (finding) {
-      fmt::print(stderr, "{}: {}\n", path, finding->message);
+      std::println(stderr, "{}: {}", path, finding->message);
       ::_exit(1);
     }
   }
@@ -77,6 +77,6 @@ int main(int argc, char** argv) try {
   output.write(reinterpret_cast<const char*>(&census), sizeof census);
   return output.flush() ? 0 : 2;
 } catch (const std::exception& error) {
-  fmt::print(stderr, "{}\n", error.what());
+  std::println(stderr, "{}", error.what());
   return 2;
 }

@@ -1,8 +1,8 @@
 // zvfuzz-seeds OUTPUT PROGRAM...: writes programs into a folder as bytes, for engines that the command does
 // not drive.
-#include <fmt/format.h>
-
+#include <format>
 #include <fstream>
+#include <print>
 
 #include "fuzz/program/codec.hpp"
 #include "fuzz/program/load.hpp"
@@ -13,12 +13,12 @@ int main(int argc, char** argv) try {
   std::filesystem::create_directories(folder);
   for (int index = 2; index < argc; ++index) {
     const std::filesystem::path program = argv[index];
-    const std::filesystem::path output = folder / fmt::format("{}-{}", index - 1, program.stem().string());
+    const std::filesystem::path output = folder / std::format("{}-{}", index - 1, program.stem().string());
     std::ofstream file(output, std::ios::binary);
     file << zvfuzz::encode(zvfuzz::load_program(program).program.statements);
     if (!file.flush()) throw std::runtime_error("cannot write " + output.string());
   }
 } catch (const std::exception& error) {
-  fmt::print(stderr, "{}\n", error.what());
+  std::println(stderr, "{}", error.what());
   return 2;
 }

@@ -1,18 +1,16 @@
 // Turns the reports of ASan, UBSan, libFuzzer and the runtime's misuse traps into findings.
 #include "fuzz/triage/crash.hpp"
 
-#include <fmt/format.h>
 #include <sys/wait.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cstring>
+#include <format>
 #include <string>
 
 namespace zvfuzz {
 namespace {
-
-bool has(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
 
 // What follows the first `marker`, up to one of `stops`. Empty if there is no marker.
 std::string_view after(std::string_view text, std::string_view marker, std::string_view stops = "\n") {
@@ -49,13 +47,13 @@ std::string slug(std::string_view phrase) {
 
 std::string noun(Type type) {
   if (type == Type::memory) return "a heap block";
-  return fmt::format("{} {}", type == Type::array || type == Type::object ? "an" : "a", name(type));
+  return std::format("{} {}", type == Type::array || type == Type::object ? "an" : "a", name(type));
 }
 
 Finding about(const BlockHistory& block, Kind kind, std::string_view predicate) {
   return {.kind = kind,
           .topic = std::string(name(block.type)),
-          .message = fmt::format("{} {}", noun(block.type), predicate),
+          .message = std::format("{} {}", noun(block.type), predicate),
           .block = block.address};
 }
 
@@ -67,13 +65,13 @@ std::optional<Finding> bad_access(std::string_view report, const Ledger& ledger)
   const std::optional<BlockHistory> block = ledger.block_near(byte);
   if (!block) return std::nullopt;
 
-  const std::string_view verb = has(report, "\nWRITE of size") ? "written" : "read";
+  const std::string_view verb = report.contains("\nWRITE of size") ? "written" : "read";
   if (block->freed_by && block->contains(byte)) {
-    return about(*block, Kind::use_after_free, fmt::format("is {} after it was freed", verb));
+    return about(*block, Kind::use_after_free, std::format("is {} after it was freed", verb));
   }
   const auto offset = static_cast<std::ptrdiff_t>(byte - block->address);
   return about(*block, Kind::overflow,
-               fmt::format("of {} bytes is {} at offset {}", block->size, verb, offset));
+               std::format("of {} bytes is {} at offset {}", block->size, verb, offset));
 }
 
 std::optional<Finding> address_error(std::string_view error, std::string_view report, const Ledger* ledger) {
@@ -83,25 +81,26 @@ std::optional<Finding> address_error(std::string_view error, std::string_view re
     if (std::optional<Finding> finding = bad_access(report, *ledger)) return finding;
   }
   Kind kind = Kind::undefined_behaviour;
-  if (has(error, "overflow") || has(error, "underflow") || has(error, "-param")) kind = Kind::overflow;
-  if (has(error, "use-after")) kind = Kind::use_after_free;
+  if (error.contains("overflow") || error.contains("underflow") || error.contains("-param"))
+    kind = Kind::overflow;
+  if (error.contains("use-after")) kind = Kind::use_after_free;
   if (error == "double-free") kind = Kind::double_free;
   if (error == "out-of-memory" || error == "allocation-size-too-big") kind = Kind::out_of_memory;
-  return Finding{kind, slug(error), fmt::format("AddressSanitizer reports {}", steady(error))};
+  return Finding{kind, slug(error), std::format("AddressSanitizer reports {}", steady(error))};
 }
 
 Finding misuse(std::string_view what) {
   Kind kind = Kind::broken_invariant;
-  if (has(what, "dead") || has(what, "after free")) kind = Kind::use_after_free;
-  if (has(what, "double free")) kind = Kind::double_free;
-  return {kind, slug(what), fmt::format("the runtime trapped a misuse: {}", steady(what))};
+  if (what.contains("dead") || what.contains("after free")) kind = Kind::use_after_free;
+  if (what.contains("double free")) kind = Kind::double_free;
+  return {kind, slug(what), std::format("the runtime trapped a misuse: {}", steady(what))};
 }
 
 // A fuzz target prints a failed check as `zvfuzz: KIND: message`.
 std::optional<Finding> failed_check(std::string_view report) {
   for (auto number = 0; number <= static_cast<int>(Kind::out_of_memory); ++number) {
     const auto kind = static_cast<Kind>(number);
-    const std::string_view message = after(report, fmt::format("zvfuzz: {}: ", name(kind)));
+    const std::string_view message = after(report, std::format("zvfuzz: {}: ", name(kind)));
     if (!message.empty()) return Finding{kind, "", steady(message)};
   }
   return std::nullopt;
@@ -119,7 +118,7 @@ std::optional<Finding> read_crash(std::string_view report, const Ledger* ledger)
     const std::string_view check = after(report, "SUMMARY: UndefinedBehaviorSanitizer: ", " \n");
     return Finding{Kind::undefined_behaviour, slug(check), steady(what)};
   }
-  if (has(report, "libFuzzer: out-of-memory") || has(report, "std::bad_alloc")) {
+  if (report.contains("libFuzzer: out-of-memory") || report.contains("std::bad_alloc")) {
     return Finding{Kind::out_of_memory, "", "the process ran out of memory"};
   }
   if (std::optional<Finding> finding = failed_check(report)) return finding;
@@ -129,7 +128,7 @@ std::optional<Finding> read_crash(std::string_view report, const Ledger* ledger)
 Finding unexplained_death(int status) {
   if (WIFSIGNALED(status)) {
     return {Kind::undefined_behaviour, "signal",
-            fmt::format("the process died of a signal: {}", ::strsignal(WTERMSIG(status)))};
+            std::format("the process died of a signal: {}", ::strsignal(WTERMSIG(status)))};
   }
   return {Kind::broken_invariant, "abort", "the process aborted or exited in the middle of the run"};
 }

@@ -1,13 +1,13 @@
 // The fork, its supervision, and the search for the guilty statement.
 #include "fuzz/triage/replayer.hpp"
 
-#include <fmt/format.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <atomic>
 #include <csignal>
+#include <format>
 
 #include "fuzz/triage/crash.hpp"
 #include "fuzz/triage/ledger.hpp"
@@ -151,9 +151,9 @@ Verdict Replayer::supervise(pid_t child, const Descriptor& output, double cpu_li
     if (idle_rounds > 2 * max_idle_rounds) ::kill(child, SIGKILL);
     if (stopped_for) continue;
     if (watch.is_stuck(child, length) || idle_rounds > max_idle_rounds) {
-      stopped_for = {Kind::hang, "", fmt::format("it is still running after {:g} s of CPU time", cpu_limit)};
+      stopped_for = {Kind::hang, "", std::format("it is still running after {:g} s of CPU time", cpu_limit)};
     } else if (report.empty() && resident_mb(child) > memory_limit_mb) {
-      stopped_for = {Kind::out_of_memory, "", fmt::format("it takes over {} MB", memory_limit_mb)};
+      stopped_for = {Kind::out_of_memory, "", std::format("it takes over {} MB", memory_limit_mb)};
     }
     // ASan answers this signal with the stack.
     if (stopped_for) ::kill(child, SIGABRT);

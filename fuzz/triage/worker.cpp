@@ -1,11 +1,11 @@
 // Answers the zvfuzz command's requests, or runs one program under a debugger.
 #include "fuzz/triage/worker.hpp"
 
-#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cstdlib>
 #include <exception>
+#include <print>
 
 #include "fuzz/program/codec.hpp"
 #include "fuzz/program/load.hpp"
@@ -46,7 +46,7 @@ void debug(Checker& checker, const std::string& order) {
   program.statements.resize(std::min(guilty + 1, program.statements.size()));
   Breakpoint breakpoint(guilty);
   if (const std::optional<Finding> finding = checker.run(program.statements, &breakpoint).finding) {
-    fmt::print(stderr, "{}: {}\n", name(finding->kind), finding->message);
+    std::println(stderr, "{}: {}", name(finding->kind), finding->message);
   }
 }
 
@@ -67,7 +67,7 @@ void serve_if_asked(Checker& checker) {
       serve(checker);
     }
   } catch (const std::exception& error) {
-    fmt::print(stderr, "{}\n", error.what());
+    std::println(stderr, "{}", error.what());
     ::_exit(2);
   }
   ::_exit(0);

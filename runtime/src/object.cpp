@@ -181,7 +181,7 @@ void detail::call_destructors(PendingLink& list) noexcept {
 }
 
 Resource::Resource(const ResourceType& resource_type, void* payload)
-    : Handle(new(allocate_block(sizeof(ResourceData), BlockKind::Resource))
+    : Handle(new (allocate_block(sizeof(ResourceData), BlockKind::Resource))
                  ResourceData{{Type::Resource, 0}, &resource_type, payload, ++state.last_resource_id}) {}
 
 void* Resource::payload(const ResourceType& expected) const {

@@ -125,7 +125,7 @@ std::uint64_t leading_bytes(std::string_view word) noexcept {
     for (std::size_t at = 0; at < size; ++at)
       bytes |= std::uint64_t{static_cast<std::uint8_t>(word[at])} << at * 8;
   }
-  return __builtin_bswap64(bytes);
+  return std::byteswap(bytes);
 }
 
 // Strings that are not numeric compare byte by byte.

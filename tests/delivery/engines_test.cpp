@@ -12,8 +12,8 @@ TEST_F(OtherEngines, TheOssFuzzBuildGivesSelfContainedTargets) {
   const Ran ran = expect_status(0, R"(
     set -e
     llvm=$(mktemp -d) && trap 'rm -r "$llvm"' EXIT
-    ln -s "$BUILD"/libc++/usr/lib/llvm-19/{include,lib/libc++.a,lib/libc++abi.a} "$llvm"
-    export CC=clang-19 CXX=clang++-19 OUT=$PWD/out WORK=$PWD
+    ln -s "$BUILD"/libc++/usr/lib/llvm-22/{include,lib/libc++.a,lib/libc++abi.a} "$llvm"
+    export CC=clang-22 CXX=clang++-22 OUT=$PWD/out WORK=$PWD
     export CFLAGS="-O0 -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION -fsanitize=address -fsanitize=fuzzer-no-link"
     export CXXFLAGS="$CFLAGS -stdlib=libc++ -nostdinc++ -isystem $llvm/include/c++/v1 -L$llvm -Qunused-arguments"
     export LIB_FUZZING_ENGINE="-fsanitize=fuzzer -l:libstdc++.so.6" CMAKE_PREFIX_PATH=$BUILD/boost/usr

@@ -17,7 +17,7 @@ constexpr const char* away_from_the_checkout = R"(
     cp "$SOURCE"/examples/{hello.cpp,example_module.*} "$away/consumer"
   }
   export without_fuzzing="-G Ninja -DCMAKE_CXX_COMPILER=g++ -DCMAKE_DISABLE_FIND_PACKAGE_Boost=ON
-    -DCMAKE_DISABLE_FIND_PACKAGE_fmt=ON -DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON"
+    -DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON"
 )";
 
 using Install = ShellTest;

@@ -40,7 +40,7 @@ class OwnTable : public InstalledTest {
 
 TEST_F(OwnTable, TheExamplePasses) {
   copy_example();
-  build(0, "clang++-19");
+  build(0, "clang++-22");
   EXPECT_THAT(expect(0, "zvfuzz run --table build/tsl-table --time 3 --jobs 1").out,
               HasSubstr("No findings"));
   EXPECT_THAT(expect(0, "zvfuzz prune --table build/tsl-table").out, HasSubstr("kept"));
@@ -49,7 +49,7 @@ TEST_F(OwnTable, TheExamplePasses) {
 TEST_F(OwnTable, BrokenAdaptersAreCaughtAndShrunkButAPoolIsNoLeak) {
   copy_example();
   write("map/tsl_table.cpp", broken_adapter);
-  build(0, "clang++-19");
+  build(0, "clang++-22");
   const std::string run = " zvfuzz run --table build/tsl-table --no-seeds --seed 1 --time 3 --jobs 1 --work ";
   EXPECT_THAT(expect(1, "MISTAKE=order" + run + "order").out, HasSubstr("mismatch: "));
   EXPECT_THAT(expect(1, "MISTAKE=leak" + run + "leak").out, HasSubstr("leak: "));

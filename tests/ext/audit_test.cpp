@@ -93,7 +93,7 @@ TEST_F(Audit, FindsEachKindOfMistake) {
 
 TEST_F(Audit, FindsEachKindOfMistakeInTheNewestPhp) {
   if (!std::filesystem::exists(ZVFUZZ_BINARY_DIR "/php-8.5.9")) GTEST_SKIP() << "PHP 8.5.9 is not installed";
-  if (std::string_view(ZVFUZZ_BINARY_DIR).find(' ') != std::string_view::npos)
+  if (std::string_view(ZVFUZZ_BINARY_DIR).contains(' '))
     GTEST_SKIP() << "phpize refuses a PHP whose path has a space";
   expect_to_find(main_mistakes, R"(--php "$BUILD/php-8.5.9/bin/php-config")");
   expect_within_ten_seconds();
@@ -108,6 +108,15 @@ TEST_F(Audit, LeavesCorrectFunctionsAloneAndSaysHowFarEachGot) {
   EXPECT_THAT(ran.out, testing::ContainsRegex("Never got past parameter parsing: .*good_unreachable"));
   EXPECT_THAT(ran.out, Not(HasSubstr("bad_")));
   EXPECT_THAT(ran.out, Not(HasSubstr("is not built with")));
+}
+
+TEST_F(Audit, AStalePointerToALeakedValueDoesNotTakeTheBlame) {
+  write("after.php", "<?php $a = bad_extra_addref([0, 'leaked']); good_last($a);");
+  write("before.php", "<?php $a = [0, 'leaked']; good_last($a[1]); bad_extra_addref($a);");
+  for (const std::string program : {"after.php", "before.php"}) {
+    EXPECT_THAT(expect(1, R"(zv repro --ext "$PLANTED" )" + program).out,
+                HasSubstr("bad_extra_addref() takes a count on the string $input[1]"));
+  }
 }
 
 TEST_F(Audit, ABugOfPhpsOwnIsNotLaidToTheExtension) {

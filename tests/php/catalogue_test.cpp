@@ -1,7 +1,7 @@
 // The files of known differences, and the page of the manual that lists them.
 #include "fuzz/known/catalogue.hpp"
 
-#include <fmt/format.h>
+#include <format>
 
 #include "fuzz/known/conditions.hpp"
 #include "tests/shell_test.hpp"
@@ -52,10 +52,10 @@ std::string differences_table(std::string_view verdict) {
   for (const Difference& it : known_differences()) {
     if (it.verdict != verdict) continue;
     const std::string last =
-        it.last == it.first ? "" : fmt::format(" to {}.{}", it.last.major, it.last.minor);
-    table += fmt::format("| [{0}](../fuzz/known/differences/{0}.php) | {1}.{2}{3} | {4}{5} |\n", it.name,
+        it.last == it.first ? "" : std::format(" to {}.{}", it.last.major, it.last.minor);
+    table += std::format("| [{0}](../fuzz/known/differences/{0}.php) | {1}.{2}{3} | {4}{5} |\n", it.name,
                          it.first.major, it.first.minor, last, it.summary,
-                         it.upstream.empty() ? "" : fmt::format(" Reported as php-src {}.", it.upstream));
+                         it.upstream.empty() ? "" : std::format(" Reported as php-src {}.", it.upstream));
   }
   return table;
 }
@@ -63,7 +63,7 @@ std::string differences_table(std::string_view verdict) {
 TEST(Catalogue, IsListedInTheManual) {
   const std::string manual = ZVFUZZ_SOURCE_DIR "/docs/php-differences.md";
   const std::string tables =
-      fmt::format("## Bugs\n\n{}\n## Rules\n\n{}\n## Only through the C API\n\n{}", differences_table("bug"),
+      std::format("## Bugs\n\n{}\n## Rules\n\n{}\n## Only through the C API\n\n{}", differences_table("bug"),
                   differences_table("rule"), differences_table("C API"));
   if (contents(manual).ends_with(tables)) return;
   const std::string fresh = ZVFUZZ_BINARY_DIR "/differences.md";

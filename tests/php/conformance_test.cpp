@@ -1,8 +1,9 @@
 // Checks the oracle, and the stepper that it shares with the runtime, against plain scripts in the real php.
 // ZVFUZZ_PROGRAMS says how many programs to generate.
-#include <fmt/format.h>
-
+#include <algorithm>
+#include <format>
 #include <map>
+#include <print>
 #include <regex>
 
 #include "fuzz/export/experiment.hpp"
@@ -20,7 +21,7 @@ namespace {
 bool sets_layout(const Statement& statement) {
   constexpr std::array ops{Op::zv_clear, Op::zv_reserve, Op::zv_compact, Op::zv_intern};
   return std::ranges::any_of(Parts({&statement, 1}).statements,
-                             [&](const Statement* each) { return std::ranges::count(ops, each->op) != 0; });
+                             [&](const Statement* each) { return std::ranges::contains(ops, each->op); });
 }
 
 Program plain_program(std::uint64_t seed) {
@@ -101,10 +102,10 @@ class Conformance : public PhpTest {
   }
 
   void print_summary(std::size_t count) {
-    fmt::print(
-        "PHP {}: {} of {} programs agree throughout, and {} up to a listed difference; {} statements agree\n",
+    std::println(
+        "PHP {}: {} of {} programs agree throughout, and {} up to a listed difference; {} statements agree",
         php_version(), count - departing_, count, departing_ - unexplained_, statements_);
-    for (const auto& [name, times] : met_) fmt::print("{:>8}  {}\n", times, name);
+    for (const auto& [name, times] : met_) std::println("{:>8}  {}", times, name);
   }
 
   std::size_t departing_ = 0;
@@ -114,7 +115,7 @@ class Conformance : public PhpTest {
   void cut_before_differences(Programs& programs) {
     std::filesystem::remove_all(here() / "departing");
     for (const auto& [seed, program] : programs)
-      write(fmt::format("departing/{}.php", seed), print(program.statements));
+      write(std::format("departing/{}.php", seed), print(program.statements));
     const std::string notes = sh(R"(zvfuzz repro --php "$PHP" departing)").err;
     const std::regex note(R"((\d+)\.php:(\d+):\d+: meets the known difference ([a-z-]+))");
     Programs cut;
@@ -152,12 +153,12 @@ class Conformance : public PhpTest {
   void report_unexplained(std::uint64_t seed, const Program& program) {
     ++unexplained_;
     const Experiment experiment = experiment_for(seed, program);
-    const std::string name = fmt::format("unexplained/{}", seed);
+    const std::string name = std::format("unexplained/{}", seed);
     write(name + ".php", print(program.statements));
     write(name + ".script", experiment.code);
     write(name + ".expected", experiment.expected);
     ADD_FAILURE() << "no listed difference explains " << (here() / name).string() << ".php:\n"
-                  << sh(fmt::format(R"("$PHP" -n {0}.script | diff {0}.expected - | head)", name)).out;
+                  << sh(std::format(R"("$PHP" -n {0}.script | diff {0}.expected - | head)", name)).out;
   }
 
   std::map<std::uint64_t, std::array<std::string, 2>> lines_;  // the first that differ, by seed

@@ -1,5 +1,5 @@
 // Each known difference shows on the versions that it names, and on no other.
-#include <fmt/format.h>
+#include <format>
 
 #include "fuzz/export/experiment.hpp"
 #include "fuzz/known/catalogue.hpp"
@@ -21,7 +21,7 @@ class Differences : public PhpTest, public testing::WithParamInterface<std::stri
     for (const Difference& difference : known_differences()) {
       const bool affects = difference.affects(version);
       if (affects) affecting_.push_back(difference);
-      write(fmt::format("{}/{}.php", affects ? "affected" : "unaffected", difference.name),
+      write(std::format("{}/{}.php", affects ? "affected" : "unaffected", difference.name),
             std::string(difference.program));
     }
     ASSERT_FALSE(affecting_.empty());
@@ -33,14 +33,14 @@ class Differences : public PhpTest, public testing::WithParamInterface<std::stri
 TEST_P(Differences, AreExcusedUnderTheirOwnNames) {
   const Ran ran = expect_status(0, R"(zvfuzz repro --php "$PHP" affected)");
   for (const Difference& difference : affecting_) {
-    EXPECT_THAT(ran.err, testing::ContainsRegex(fmt::format(
+    EXPECT_THAT(ran.err, testing::ContainsRegex(std::format(
                              "/{0}.php:[0-9:]+ meets the known difference {0};", difference.name)));
   }
 }
 
 TEST_P(Differences, AreFindingsWithNoKnown) {
   const Ran ran = expect_status(1, R"(zvfuzz repro --php "$PHP" --no-known affected)");
-  EXPECT_THAT(ran.out, testing::EndsWith(fmt::format("\n0 inputs passed, {} failed.\n", affecting_.size())));
+  EXPECT_THAT(ran.out, testing::EndsWith(std::format("\n0 inputs passed, {} failed.\n", affecting_.size())));
 }
 
 TEST_P(Differences, AreGoneFromOtherVersions) { expect_status(0, R"(zvfuzz repro --php "$PHP" unaffected)"); }

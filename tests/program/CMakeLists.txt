@@ -10,7 +10,6 @@ set_target_properties(parser_fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJE
 target_include_directories(parser_fuzzer PRIVATE "${PROJECT_SOURCE_DIR}")
 target_compile_options(parser_fuzzer PRIVATE -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 target_link_options(parser_fuzzer PRIVATE -fsanitize=fuzzer,address,undefined)
-target_link_libraries(parser_fuzzer PRIVATE fmt::fmt-header-only)
 add_dependencies(tests parser_fuzzer)
 file(GLOB parser_seeds "${PROJECT_SOURCE_DIR}/tests/cases/*.php" stored/*)
 list(JOIN parser_seeds "," parser_seeds)

@@ -1,6 +1,7 @@
 // Keeps docs/language.md true to the operation table and the limits.
-#include <fmt/format.h>
 #include <gtest/gtest.h>
+
+#include <format>
 
 #include "fuzz/program/fixtures.hpp"
 #include "tests/program/text_support.hpp"
@@ -13,12 +14,12 @@ std::string form(const Parameter& parameter) {
     case Role::value:
       return std::string(parameter.name);
     case Role::number:
-      return fmt::format("{}: {}..{}", parameter.name, print(Scalar::of_integer(parameter.min)),
+      return std::format("{}: {}..{}", parameter.name, print(Scalar::of_integer(parameter.min)),
                          print(Scalar::of_integer(parameter.max)));
     case Role::script:
-      return fmt::format("'{}'", parameter.name);
+      return std::format("'{}'", parameter.name);
     default:
-      return fmt::format("{}${}", parameter.role == Role::write_place ? "&" : "", parameter.name);
+      return std::format("{}${}", parameter.role == Role::write_place ? "&" : "", parameter.name);
   }
 }
 
@@ -31,14 +32,14 @@ std::string form(const Operation& row) {
   }
   switch (row.syntax) {
     case Syntax::cast:
-      return fmt::format("({}) {}", row.spelling, forms[0]);
+      return std::format("({}) {}", row.spelling, forms[0]);
     case Syntax::infix:
-      return fmt::format("{} {} {}", forms[0], row.spelling, forms[1]);
+      return std::format("{} {} {}", forms[0], row.spelling, forms[1]);
     case Syntax::prefix:
-      return fmt::format("{} {}", row.spelling, forms[0]);
+      return std::format("{} {}", row.spelling, forms[0]);
     case Syntax::function:
     case Syntax::call:
-      return fmt::format("{}({})", row.spelling.empty() ? "name" : row.spelling, fmt::join(forms, ", "));
+      return std::format("{}({:n:s})", row.spelling.empty() ? "name" : row.spelling, forms);
     default:
       return forms[0];
   }
@@ -47,7 +48,7 @@ std::string form(const Operation& row) {
 std::string operations_table() {
   std::string table = "| Opcode | Operation | Family | Notes | What it does |\n|---|---|---|---|---|\n";
   for (const Operation& row : operations()) {
-    table += fmt::format("| {} | `{}` | {} | {}{}{} | {} |\n", static_cast<int>(row.op), form(row),
+    table += std::format("| {} | `{}` | {} | {}{}{} | {} |\n", static_cast<int>(row.op), form(row),
                          name(row.family), row.result != Hint::none ? "R" : "", row.separates ? "S" : "",
                          row.in_script ? "" : "T", row.summary);
   }
@@ -65,11 +66,11 @@ TEST(LanguageManual, HasTheCurrentOperationTable) {
 
 TEST(LanguageManual, StatesTheLimitsAndNamesEveryFixture) {
   const std::string text = contents_of(manual);
-  for (const std::string& row : {fmt::format("| A file | {} MiB |", max_input_size >> 20),
-                                 fmt::format("each other | {} |", max_nesting),
-                                 fmt::format("| Steps in a path | {} |", max_path_steps),
-                                 fmt::format("| Arguments | {} |", max_operands),
-                                 fmt::format("| Statements in a script | {} |", max_script_statements)}) {
+  for (const std::string& row : {std::format("| A file | {} MiB |", max_input_size >> 20),
+                                 std::format("each other | {} |", max_nesting),
+                                 std::format("| Steps in a path | {} |", max_path_steps),
+                                 std::format("| Arguments | {} |", max_operands),
+                                 std::format("| Statements in a script | {} |", max_script_statements)}) {
     EXPECT_NE(text.find(row), std::string::npos) << row;
   }
   for (const Callable& fixture : fixture_callables) {

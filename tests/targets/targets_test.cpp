@@ -1,8 +1,7 @@
 // The libFuzzer binaries, the seeds and the fault catalogue, as they are built and used.
-#include <fmt/format.h>
-
 #include <cstdlib>
 #include <filesystem>
+#include <format>
 #include <string>
 
 #include "fuzz/program/codec.hpp"
@@ -119,7 +118,7 @@ TEST_F(Targets, FindFaultsFromAnEmptyCorpus) {
         {"key-leak-on-failure", "oom"},
         {"stale-cached-hash", "string"}}) {
     const std::string input = fault + ".input";
-    EXPECT_FALSE(succeeds(fmt::format(
+    EXPECT_FALSE(succeeds(std::format(
         R"(ZVFUZZ_TARGET={} "$BUILD"/faults/{}/zvfuzz-target -seed=1 -runs=20000 -exact_artifact_path={})",
         target, fault, input)));
     EXPECT_THAT(log(), HasSubstr("DEDUP_TOKEN: ")) << fault;

@@ -1,5 +1,5 @@
 // `zvfuzz cov`: replays a corpus in the order that it grew, and measures the coverage along the way.
-#include <fmt/format.h>
+#include <format>
 
 #include "fuzz/cli/console.hpp"
 #include "fuzz/cli/coverage/meter.hpp"
@@ -72,7 +72,7 @@ Status report_coverage(const CorpusOptions& options) {
   const std::vector<Batch> batches = history_of(work, report.targets);
   Meter meter(work);
   for (std::size_t inputs = 0; const Batch& batch : batches) {
-    show_progress(fmt::format("measuring: step {} of {}", report.history.size() + 1, batches.size()));
+    show_progress(std::format("measuring: step {} of {}", report.history.size() + 1, batches.size()));
     report.source = meter.measure(batch.inputs);
     meter.accept();
     add_up(meter.census(), report.census);
@@ -82,7 +82,7 @@ Status report_coverage(const CorpusOptions& options) {
   replace_file(work / "coverage.html", to_html(report));
   replace_file(work / "coverage-missed.txt", to_missed_list(report.source));
   put(to_table(report.source));
-  put(printable(fmt::format("\n  report  {}\n  missed  {}\n", (work / "coverage.html").string(),
+  put(printable(std::format("\n  report  {}\n  missed  {}\n", (work / "coverage.html").string(),
                             (work / "coverage-missed.txt").string())));
   return Status::clean;
 }

@@ -32,7 +32,7 @@ struct SourceLine {
   std::vector<std::uint64_t> branches{};
 
   // Only a faulty caller reaches one, so it is left out of the figures.
-  [[nodiscard]] bool is_misuse_trap() const { return text.find("misuse(") != std::string::npos; }
+  [[nodiscard]] bool is_misuse_trap() const { return text.contains("misuse("); }
 };
 
 struct FileCoverage {

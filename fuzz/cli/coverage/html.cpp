@@ -1,9 +1,8 @@
 // Puts a coverage report, as JSON, into the page that draws it.
-#include <fmt/format.h>
-
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
+#include <format>
 
 #include "fuzz/cli/coverage/coverage.hpp"
 #include "fuzz/cli/engine.hpp"
@@ -42,9 +41,9 @@ std::string label_of(const Operation& row) {
     case Syntax::reference:
       return "$a[k] = &$b";
     case Syntax::cast:
-      return fmt::format("({}) $a", row.spelling);
+      return std::format("({}) $a", row.spelling);
     case Syntax::infix:
-      return fmt::format("$a {} $b", row.spelling);
+      return std::format("$a {} $b", row.spelling);
     case Syntax::call:
       return "a call";
     default:

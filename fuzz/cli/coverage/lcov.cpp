@@ -1,8 +1,8 @@
 // Reads llvm-cov's trace, and lays it out as text.
-#include <fmt/format.h>
-
+#include <algorithm>
 #include <cinttypes>
 #include <cstdio>
+#include <format>
 #include <sstream>
 
 #include "fuzz/cli/coverage/coverage.hpp"
@@ -52,7 +52,7 @@ std::string describe(const Share& share) {
   if (share.total == 0) return "-";
   // Rounded down, so that 100.0% means all.
   const std::size_t thousandths = 1000 * share.reached / share.total;
-  return fmt::format("{}/{} {:3}.{}%", share.reached, share.total, thousandths / 10, thousandths % 10);
+  return std::format("{}/{} {:3}.{}%", share.reached, share.total, thousandths / 10, thousandths % 10);
 }
 
 }  // namespace
@@ -78,11 +78,11 @@ SourceCoverage read_lcov(std::string_view trace) {
 
 std::string to_table(const SourceCoverage& source) {
   constexpr auto row = "{:<42}{:>18}{:>18}\n";
-  std::string text = fmt::format(row, "file", "lines", "branches");
+  std::string text = std::format(row, "file", "lines", "branches");
   for (const auto& [path, file] : source.files) {
-    text += fmt::format(row, path, describe(file.tally.lines), describe(file.tally.branches));
+    text += std::format(row, path, describe(file.tally.lines), describe(file.tally.branches));
   }
-  return text + fmt::format(row, "total", describe(source.tally.lines), describe(source.tally.branches));
+  return text + std::format(row, "total", describe(source.tally.lines), describe(source.tally.branches));
 }
 
 std::string to_missed_list(const SourceCoverage& source) {
@@ -90,8 +90,8 @@ std::string to_missed_list(const SourceCoverage& source) {
   for (const auto& [path, file] : source.files) {
     for (std::size_t number = 0; const SourceLine& line : file.lines) {
       ++number;
-      if (line.is_misuse_trap() || (line.runs != 0 && std::ranges::count(line.branches, 0) == 0)) continue;
-      text += fmt::format("{}:{}: {}: {}\n", path, number, line.runs == 0 ? "line" : "branch", line.text);
+      if (line.is_misuse_trap() || (line.runs != 0 && !std::ranges::contains(line.branches, 0))) continue;
+      text += std::format("{}:{}: {}: {}\n", path, number, line.runs == 0 ? "line" : "branch", line.text);
     }
   }
   return text;

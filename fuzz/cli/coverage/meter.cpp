@@ -1,7 +1,7 @@
 // Replays inputs in zvfuzz-census, and has LLVM's tools add up its profiles.
 #include "fuzz/cli/coverage/meter.hpp"
 
-#include <fmt/format.h>
+#include <format>
 
 #include "fuzz/cli/console.hpp"
 #include "fuzz/cli/engine.hpp"
@@ -28,7 +28,7 @@ SourceCoverage Meter::measure(std::span<const fs::path> inputs) {
                                       census_program(), file("list"), file("census")}});
   if (done.status != 0) {
     throw std::runtime_error(
-        fmt::format("an input fails, so its coverage cannot be measured; `{}` explains it\n{}",
+        std::format("an input fails, so its coverage cannot be measured; `{}` explains it\n{}",
                     own_command("run --work " + shell_word(work_.string())), done.output));
   }
   output_of({llvm_tool("llvm-profdata"), {"merge", "-o", file("merged"), file("profiles")}});

@@ -1,7 +1,6 @@
 // Checks as JUnit XML.
-#include <fmt/format.h>
-
 #include <boost/property_tree/xml_parser.hpp>
+#include <format>
 #include <sstream>
 
 #include "fuzz/cli/reports/reports.hpp"
@@ -16,7 +15,7 @@ std::string to_junit(const Checks& checks) {
     auto& test = suite.add("testcase", "");
     test.put("<xmlattr>.classname", "zvfuzz." + checks.command);
     test.put("<xmlattr>.name", check.name);
-    test.put("<xmlattr>.time", fmt::format("{:.3f}", check.seconds));
+    test.put("<xmlattr>.time", std::format("{:.3f}", check.seconds));
     seconds += check.seconds;
     if (check.finding) {
       test.put("failure", check.finding->explanation);
@@ -30,7 +29,7 @@ std::string to_junit(const Checks& checks) {
   suite.put("<xmlattr>.tests", checks.items.size());
   suite.put("<xmlattr>.failures", checks.findings());
   suite.put("<xmlattr>.errors", checks.errors());
-  suite.put("<xmlattr>.time", fmt::format("{:.3f}", seconds));
+  suite.put("<xmlattr>.time", std::format("{:.3f}", seconds));
 
   std::ostringstream text;
   boost::property_tree::write_xml(text, document,

@@ -1,7 +1,6 @@
 // Checks as a Markdown summary. Text from a program or a path appears only as code, which nothing interprets.
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 
 #include "fuzz/cli/console.hpp"
 #include "fuzz/cli/reports/reports.hpp"
@@ -26,7 +25,7 @@ std::string block(std::string_view text) {
 std::string problem(const Check& check) {
   if (!check.finding) return "### Could not be checked\n\n" + block(check.name + ": " + check.error);
   const ReportedFinding& finding = *check.finding;
-  std::string text = fmt::format("### {}\n\n", finding.kind);
+  std::string text = std::format("### {}\n\n", finding.kind);
   if (!finding.guilty.empty()) text += "The guilty statement:\n\n" + block(finding.guilty) + "In full:\n\n";
   return text + block(finding.explanation);
 }
@@ -39,17 +38,17 @@ std::string verdict(const Checks& checks) {
 }  // namespace
 
 std::string to_markdown(const Checks& checks) {
-  std::string text = fmt::format("## zvfuzz {}: {}\n\n", checks.command, verdict(checks));
+  std::string text = std::format("## zvfuzz {}: {}\n\n", checks.command, verdict(checks));
   std::string work;
   std::size_t problems = 0;
   for (const Check& check : checks.items) {
     if (check.finding || !check.error.empty()) {
       if (++problems <= most_problems) text += problem(check);
     } else if (!check.detail.empty()) {
-      work += fmt::format("{:<17}{} in {:.1f} s\n", check.name, check.detail, check.seconds);
+      work += std::format("{:<17}{} in {:.1f} s\n", check.name, check.detail, check.seconds);
     }
   }
-  if (problems > most_problems) text += fmt::format("The log has {} more.\n\n", problems - most_problems);
+  if (problems > most_problems) text += std::format("The log has {} more.\n\n", problems - most_problems);
   if (!work.empty()) return text + "What ran:\n\n" + block(work);
   const std::size_t passed = checks.items.size() - problems;
   return passed == 0 ? text : text + counted(passed, "input") + " passed.\n\n";

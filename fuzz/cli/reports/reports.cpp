@@ -1,9 +1,9 @@
 // Gathers what the report files say, and writes those that were asked for.
 #include "fuzz/cli/reports/reports.hpp"
 
-#include <fmt/format.h>
-
+#include <algorithm>
 #include <boost/locale/encoding_utf.hpp>
+#include <format>
 
 #include "fuzz/cli/console.hpp"
 #include "fuzz/cli/files.hpp"
@@ -25,7 +25,7 @@ void clean(Check& check) {
 
 Check check_of(const TargetResult& target, bool found_any) {
   Check check{"target " + target.name,
-              fmt::format("{}, {} compared", counted(target.executions, "execution"),
+              std::format("{}, {} compared", counted(target.executions, "execution"),
                           counted(target.operations, "operation")),
               target.seconds};
   // A finding is the reason enough for a target that got no further.

@@ -1,10 +1,9 @@
 // Checks as SARIF 2.1.0.
-#include <fmt/format.h>
-
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
 #include <filesystem>
+#include <format>
 #include <set>
 
 #include "fuzz/cli/reports/reports.hpp"
@@ -21,7 +20,7 @@ std::string uri_of(const std::filesystem::path& file) {
   std::string uri = is_outside ? "file://" : "";
   for (const unsigned char byte : (is_outside ? absolute(file).lexically_normal() : relative).string()) {
     const bool is_plain = std::isalnum(byte) != 0 || byte == '/' || byte == '-' || byte == '.' || byte == '_';
-    uri += is_plain ? std::string(1, static_cast<char>(byte)) : fmt::format("%{:02X}", byte);
+    uri += is_plain ? std::string(1, static_cast<char>(byte)) : std::format("%{:02X}", byte);
   }
   return uri;
 }

@@ -215,8 +215,8 @@ inline Value& found_variable(std::string_view name, Value&& missing = {}) {
 }
 
 inline Value& found_element(Value& slot, const Step& step, Value&& missing = {}) {
-  if (is_vacant(slot.deref())) return missing;
-  Value* found = write_array(slot, [&](zv::Array& table) { return table.find_for_write(zv::to_key(*step)); });
+  const auto find = [&](zv::Array& table) { return table.find_for_write(zv::to_key(*step)); };
+  Value* found = is_vacant(slot.deref()) ? nullptr : write_array(slot, find);
   return found != nullptr ? *found : missing;
 }
 

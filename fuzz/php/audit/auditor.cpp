@@ -38,8 +38,10 @@ void Auditor::watch_heap(HeapWatcher* watcher) {
 
 bool Auditor::explains(const Finding& earlier, const Finding& later) const {
   if (slip_of(earlier) == no_slip) return true;
+  // A block that leaked earlier looks kept, once a variable has been left pointing to it.
+  const Slip later_slip = later.kind == Kind::leak ? leaks : slip_of(later);
   // So that a constructor that leaks does not hide a method that does.
-  return slip_of(earlier) == slip_of(later) && earlier.leaks >= later.leaks;
+  return slip_of(earlier) == later_slip && earlier.leaks >= later.leaks;
 }
 
 // Not in the constructor, as a replay runs in a fork and libFuzzer sets its handlers later.
@@ -168,7 +170,7 @@ void Auditor::end_request() {
   if (is_judged && !requests_.has_failed && !leak_ && zend::heap().live_count() > input.known_leaks) {
     is_running = false;
     if (Survivors::roots().size() > input.known_leaks)
-      leak_ = complete(survivors_.explain(reflection_, *input.culprit));
+      leak_ = complete(survivors_.explain(reflection_, *input.culprit, keepers_ ? &*keepers_ : nullptr));
     is_running = true;
   }
   zend::heap().free_all();

@@ -3,6 +3,7 @@
 
 #include <zend_exceptions.h>
 
+#include <algorithm>
 #include <bit>
 
 #include "fuzz/php/calls/malloc_watch.hpp"
@@ -154,7 +155,7 @@ void CallWatch::leave(const Callee& callee, bool is_parsed, std::uint64_t featur
   if (requests_.spent_bytes() - spent_before_ > heavy_bytes) ++table_.rows[number].heavy_calls;
   if (!is_parsed) return;
   table_.rows[number].parsed.fetch_add(1, std::memory_order_relaxed);
-  if (std::ranges::count(input.callees, number) == 0) input.callees.push_back(number);
+  if (!std::ranges::contains(input.callees, number)) input.callees.push_back(number);
 }
 
 void CallWatch::on_call(zend_execute_data* call, zval* result) {
@@ -241,7 +242,7 @@ void CallWatch::learn(Callee& callee, std::span<const unsigned> sorts, const zva
   if (Z_TYPE_P(result) != IS_OBJECT || returns_anything) return;
   const std::string_view name = zend::view(Z_OBJCE_P(result)->name);
   std::vector<std::string>& classes = callee.result.classes;
-  if (reflection_.catalogue.ancestors.contains(name) && std::ranges::count(classes, name) == 0) {
+  if (reflection_.catalogue.ancestors.contains(name) && !std::ranges::contains(classes, name)) {
     classes.emplace_back(name);
   }
 }

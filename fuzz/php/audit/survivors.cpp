@@ -76,7 +76,8 @@ std::string Survivors::noun(const Block& block) const {
   return "a block of " + std::to_string(block.size) + " bytes";
 }
 
-Finding Survivors::explain(const Reflection& reflection, const Callee& culprit) const {
+Finding Survivors::explain(const Reflection& reflection, const Callee& culprit,
+                           const Keepers* keepers) const {
   const std::vector<Block> all = roots();
   // Earlier calls may have leaked too. This is the likeliest to be the culprit's.
   const auto is_its_argument = [&](const Block& block) {
@@ -95,7 +96,10 @@ Finding Survivors::explain(const Reflection& reflection, const Callee& culprit) 
 
   const Image::Holders holders = kept_blocks(reflection);
   const auto object = objects_.find(root.address);
-  if (const auto holder = holders.find(root.address); holder != holders.end()) {
+  // What another function put in a variable, it may have released since without clearing the pointer.
+  const Keepers::Keeper* keeper = is_culprits && keepers != nullptr ? keepers->find(finding.block) : nullptr;
+  const bool is_anothers_pointer = keeper != nullptr && keeper->callee != &culprit;
+  if (const auto holder = holders.find(root.address); holder != holders.end() && !is_anothers_pointer) {
     finding.topic = topic::kept;
     finding.message = "keeps " + what + " past the end of the request, which frees it";
     finding.sites.push_back(reflection.image.variable_at(holder->second));

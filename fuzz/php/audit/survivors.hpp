@@ -5,6 +5,7 @@
 
 #include "fuzz/php/audit/argument_audit.hpp"
 #include "fuzz/php/audit/reflection.hpp"
+#include "fuzz/php/calls/keepers.hpp"
 
 namespace zvfuzz::calls {
 
@@ -15,7 +16,8 @@ class Survivors {
   // After it: the live blocks to which no other points, oldest first. If they form a cycle, one of that.
   static std::vector<zend::TrackedHeap::Block> roots();
   // There must be one.
-  [[nodiscard]] Finding explain(const Reflection& reflection, const Callee& culprit) const;
+  [[nodiscard]] Finding explain(const Reflection& reflection, const Callee& culprit,
+                                const Keepers* keepers) const;
   void clear();
 
   // For the blocks on which some call took a count, which argument each was.

@@ -1,13 +1,13 @@
 // ASan's reports, aborts, exits, and a timer for hangs.
 #include "fuzz/php/calls/deaths.hpp"
 
-#include <fmt/format.h>
 #include <sanitizer/asan_interface.h>
 #include <unistd.h>
 
 #include <charconv>
 #include <csignal>
 #include <ctime>
+#include <format>
 
 #include "fuzz/php/calls/image.hpp"
 #include "fuzz/triage/crash.hpp"
@@ -32,14 +32,14 @@ void tell(Finding finding, std::span<const std::uintptr_t> stack, std::string_vi
 }
 
 Finding hang() {
-  return {Kind::hang, "", fmt::format("is still running after {:g} s of CPU time", stuck_seconds)};
+  return {Kind::hang, "", std::format("is still running after {:g} s of CPU time", stuck_seconds)};
 }
 
 // The addresses of the report's first stack, whose lines read `#3 0x55d0 ...`.
 std::vector<std::uintptr_t> first_stack(std::string_view report) {
   std::vector<std::uintptr_t> stack;
   for (report = report.substr(0, report.find("\n\n", report.find(" #0 ")));;) {
-    const std::string marker = fmt::format(" #{} 0x", stack.size());
+    const std::string marker = std::format(" #{} 0x", stack.size());
     const std::size_t at = report.find(marker);
     if (at == std::string_view::npos) return stack;
     report.remove_prefix(at + marker.size());

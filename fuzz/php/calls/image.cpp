@@ -88,7 +88,7 @@ std::vector<std::string> Image::words_used(std::uintptr_t code, std::size_t size
   for (std::int32_t distance = 0; code + sizeof distance <= end; ++code) {
     std::memcpy(&distance, reinterpret_cast<const void*>(code), sizeof distance);
     const std::string_view word = word_at(code + sizeof distance + static_cast<std::uintptr_t>(distance));
-    if (!word.empty() && std::ranges::count(found, word) == 0) found.emplace_back(word);
+    if (!word.empty() && !std::ranges::contains(found, word)) found.emplace_back(word);
   }
   return found;
 }

@@ -23,7 +23,7 @@ class Keepers {
   // After a call in the request of that number.
   void note(const Callee& callee, std::uint64_t request);
   // Of a block from before that request: the one that holds this byte. Null if there is none.
-  [[nodiscard]] const Keeper* find(std::uintptr_t byte, std::uint64_t request) const;
+  [[nodiscard]] const Keeper* find(std::uintptr_t byte, std::uint64_t request = UINT64_MAX) const;
   // The same for any freed block that its variable still points to.
   [[nodiscard]] const Keeper* find_dangling(std::uint64_t request) const;
 

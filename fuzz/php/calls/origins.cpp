@@ -1,7 +1,7 @@
 // Records stacks by block, and words ASan's reports in terms of the request heap.
 #include "fuzz/php/calls/origins.hpp"
 
-#include <fmt/format.h>
+#include <format>
 
 namespace zvfuzz::calls {
 namespace {
@@ -39,7 +39,7 @@ void Origins::add_sites(std::uintptr_t byte, const Image& image, std::vector<Sit
 
 Finding explain_report(const Death& death, const zend::TrackedHeap& heap) {
   Finding finding = death.finding;
-  const bool writes = death.report.find("\nWRITE of size") != std::string_view::npos;
+  const bool writes = death.report.contains("\nWRITE of size");
   const std::string_view access = writes ? "writes to" : "reads";
   const auto found = [&](Kind kind, std::string message) {
     return Finding{.kind = kind, .message = std::move(message), .block = finding.block};
@@ -51,14 +51,14 @@ Finding explain_report(const Death& death, const zend::TrackedHeap& heap) {
   for (const zend::TrackedHeap::Block& block : heap.blocks()) {
     if (block.live || offset_in(block) >= block.size) continue;
     return found(Kind::use_after_free,
-                 fmt::format("{} a block of {} bytes after it was freed", access, block.size));
+                 std::format("{} a block of {} bytes after it was freed", access, block.size));
   }
   for (const zend::TrackedHeap::Block& block : heap.blocks()) {
     if (block.address == nullptr || offset_in(block) - block.size >= reach) continue;
-    return found(Kind::overflow, fmt::format("{} a block of {} bytes past its end", access, block.size));
+    return found(Kind::overflow, std::format("{} a block of {} bytes past its end", access, block.size));
   }
   if (finding.kind == Kind::use_after_free)
-    return found(finding.kind, fmt::format("{} memory after it was freed", access));
+    return found(finding.kind, std::format("{} memory after it was freed", access));
   finding.message = "crashes: " + finding.message;
   return finding;
 }

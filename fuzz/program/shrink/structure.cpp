@@ -90,7 +90,7 @@ void spell_out_fill(Draft& draft, Statement& fill) {
   const std::int64_t count = fill.operands[1].scalar.integer;
   if (count > longest) return;
   const std::span<Element> elements = draft.arena.make<Element>(static_cast<std::size_t>(count));
-  for (std::int64_t i = 0; Element & element : elements)
+  for (std::int64_t i = 0; Element& element : elements)
     element.value = fill.operands.size() > 4 ? fill.operands[4] : integer(i++);
   fill = {.store = Store::assign,
           .target = fill.operands[0].place,

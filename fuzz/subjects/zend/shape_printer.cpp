@@ -1,8 +1,6 @@
 // Where a shape differs from runnable PHP.
 #include "fuzz/subjects/zend/shape_printer.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 namespace zvfuzz::zend {
@@ -29,13 +27,13 @@ void ShapePrinter::place(const Place& place) {
   if (place.name.empty() || place.name == "this") return RunnablePrinter::place(place);
   const auto number = static_cast<std::size_t>(std::ranges::find(names_, place.name) - names_.begin());
   if (number == names_.size()) names_.push_back(place.name);
-  text.append("$v").append(fmt::format_int(number).c_str());
+  text.append("$v").append(std::to_string(number));
   steps(place.steps);
 }
 
 void ShapePrinter::scalar(const Scalar& scalar) {
   literals_->push_back(&scalar);
-  text.append("zv_literal(").append(fmt::format_int(literal_count_++).c_str()) += ')';
+  text.append("zv_literal(").append(std::to_string(literal_count_++)) += ')';
 }
 
 }  // namespace zvfuzz::zend

@@ -34,7 +34,7 @@ zend_op_array* Shapes::code_for(const std::string& source, std::span<const std::
   if (std::exchange(shape.last_input, input_) != input_)
     std::memset(static_cast<void*>(RUN_TIME_CACHE(code)), 0, static_cast<std::size_t>(code->cache_size));
   // The VM binds variables by name as the code starts. The old names are interned too, so no count changes.
-  for (std::size_t at = shape.first_number; zend_string * &variable : variables_of(code))
+  for (std::size_t at = shape.first_number; zend_string*& variable : variables_of(code))
     variable = interned(names[numbers_[at++]]);
   return code;
 }

@@ -27,6 +27,9 @@ std::span<Word> words(std::byte* address, std::size_t size) {
   return {reinterpret_cast<Word*>(address), size / sizeof(Word)};
 }
 
+// ASan poisons the byte that it gives for a size of 0, and a poisoned block passes for a freed one.
+std::size_t never_empty(std::size_t size) { return std::max<std::size_t>(size, 1); }
+
 void fill_and_poison(std::byte* address, std::size_t size) {
   std::ranges::fill(words(address, size), fill);
   __asan_poison_memory_region(address, size);
@@ -100,7 +103,7 @@ TrackedHeap::TrackedHeap() : index_(std::make_unique<Index>()), pool_(std::make_
 TrackedHeap::~TrackedHeap() = default;
 
 void* TrackedHeap::allocate(std::size_t size) {
-  return tracking_ ? allocate_tracked(size) : std::malloc(size);
+  return tracking_ ? allocate_tracked(size) : std::malloc(never_empty(size));
 }
 
 void* TrackedHeap::allocate_tracked(std::size_t size) {
@@ -123,7 +126,7 @@ void* TrackedHeap::reallocate(void* address, std::size_t size) {
   if (address == nullptr) return allocate(size);
   const Block* block = find(address);
   if (block == nullptr && __asan_address_is_poisoned(address) != 0) report_second_free(address);
-  if (block == nullptr) return std::realloc(address, size);
+  if (block == nullptr) return std::realloc(address, never_empty(size));
   const std::size_t kept = std::min(size, block->size);
   void* moved = std::memcpy(allocate_tracked(size), address, kept);
   free(address);

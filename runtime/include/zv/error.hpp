@@ -4,6 +4,7 @@
 #include <new>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 namespace zv {
 
@@ -37,7 +38,7 @@ namespace detail {
 
 // Tells the optimiser what cannot be false. UBSan checks it.
 [[gnu::always_inline]] inline void assume(bool condition) noexcept {
-  if (!condition) __builtin_unreachable();
+  if (!condition) std::unreachable();
 }
 
 // The same value, of which the optimiser knows nothing.

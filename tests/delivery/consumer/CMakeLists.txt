@@ -1,5 +1,5 @@
 # A user's project that needs only the runtime: from the git repository at URL, or else from an installation.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(consumer LANGUAGES CXX)
 
 if(URL)

@@ -46,7 +46,7 @@ struct Allocator {
   FreeBlock* free_lists[small_classes];
 
   std::uint64_t shadow_of(const FreeBlock* next) const noexcept {
-    return __builtin_bswap64(reinterpret_cast<std::uintptr_t>(next)) ^ secret;
+    return std::byteswap(reinterpret_cast<std::uintptr_t>(next)) ^ secret;
   }
 };
 
