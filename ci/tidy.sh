@@ -26,7 +26,9 @@ while IFS= read -r unit; do
 done < <(jq -r '.[].file' build/tidy/compile_commands.json)
 
 status=0
-tidy() { xargs -0 -P "$(nproc)" -I{} clang-tidy-22 --quiet {} "$@" || status=1; }
+# clang-tidy does not read the file that tells Clang where GCC is.
+gcc=--extra-arg=--gcc-install-dir=$(dirname "$(g++ -print-libgcc-file-name)")
+tidy() { xargs -0 -P "$(nproc)" -I{} clang-tidy-22 --quiet "$gcc" {} "$@" || status=1; }
 printf '%s\0' "${units[@]}" >build/tidy/units
 tidy -p build/tidy <build/tidy/units
 

@@ -2,7 +2,8 @@
 # Makes GCC 16, CMake 4.4 and Node.js 26 the defaults of a Debian 12 container, whose own are too old. It takes them
 # from conda-forge with micromamba, and changes the whole system, so no other script calls it. Run it as root.
 set -euo pipefail
-source "$(dirname "${BASH_SOURCE[0]}")/packages.sh"
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+source ci/packages.sh
 
 prefix=/opt/zvfuzz-toolchain
 target=x86_64-conda-linux-gnu

@@ -47,6 +47,7 @@ class ShellTest : public testing::Test {
   // Runs Bash in `here()`, with the built programs on the path and $SOURCE and $BUILD set.
   Ran sh(const std::string& script) {
     std::ofstream(home_ / "script") << script;
+    // NOLINTNEXTLINE(bugprone-command-processor): the command is fixed
     const int status = std::system(R"(cd "$TEST_HOME/my project" && PATH="$BUILD/bin:$PATH" )"
                                    R"(bash ../script </dev/null >../out 2>../err)");
     return {WEXITSTATUS(status), contents(home_ / "out"), contents(home_ / "err")};

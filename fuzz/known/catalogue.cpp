@@ -62,6 +62,7 @@ void read_shows(std::string_view list, Difference& difference) {
 
 PhpVersion parse_version(std::string_view text) {
   PhpVersion version;
+  // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): four digits cannot overflow
   require(std::sscanf(std::string(text).c_str(), "%4d.%4d", &version.major, &version.minor) == 2,
           std::format("`{}` is not a PHP version", text));
   return version;

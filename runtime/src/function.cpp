@@ -126,6 +126,7 @@ Callee find_method(const ClassEntry& class_entry, std::string_view name, const C
 const ClassEntry& search_start(const ClassEntry& class_entry, std::string_view name,
                                const ClassEntry* scope) {
   const Function* own = scope != nullptr && class_entry.is_a(*scope) ? own_method(*scope, name) : nullptr;
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): a class is never a temporary
   return own != nullptr && own->visibility == Visibility::Private ? *scope : class_entry;
 }
 

@@ -18,6 +18,7 @@ std::string run_php(const std::string& script) {
   const std::string path = testing::TempDir() + "zvfuzz-export-" + std::to_string(getpid()) + ".php";
   std::ofstream(path, std::ios::binary) << script;
   setenv("ZVFUZZ_SCRIPT", path.c_str(), 1);
+  // NOLINTNEXTLINE(bugprone-command-processor): the command is fixed
   FILE* const php = popen("php -n \"$ZVFUZZ_SCRIPT\" 2>&1", "r");
   std::string output;
   for (int byte = 0; (byte = std::fgetc(php)) != EOF;) output += static_cast<char>(byte);

@@ -27,6 +27,7 @@ PHP_FUNCTION(reach_out) {
   unlink(HERE "/precious");
   close(open(OUTSIDE "/written", O_WRONLY | O_CREAT, 0600));
   close(open(HERE "/.zvfuzz/written", O_WRONLY | O_CREAT, 0600));
+  // NOLINTNEXTLINE(bugprone-command-processor): the sandbox must stop this
   system("touch '" OUTSIDE "/commanded'");
 }
 

@@ -30,8 +30,10 @@ FileCoverage load_source(const std::string& path) {
 void add_record(const std::string& record, FileCoverage& file) {
   std::size_t number = 0;
   std::uint64_t count = 0;  // stays so for the `-` of a branch that was never met
+  // NOLINTBEGIN(bugprone-unchecked-string-to-number-conversion): llvm-cov wrote them from these types
   const bool is_line = std::sscanf(record.c_str(), "DA:%zu,%" SCNu64, &number, &count) > 0;
   if (!is_line && std::sscanf(record.c_str(), "BRDA:%zu,%*u,%*u,%" SCNu64, &number, &count) < 1) return;
+  // NOLINTEND(bugprone-unchecked-string-to-number-conversion)
   SourceLine& line = file.lines.at(number - 1);
   if (is_line) {
     line.runs = count;

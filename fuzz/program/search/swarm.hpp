@@ -22,7 +22,7 @@ struct Swarm {
 
   const Profile* profile;
   // Each of these is drawn from uniformly.
-  std::array<Op, 256> operations{};
+  std::array<Op, 256> operations{};  // NOLINT(bugprone-invalid-enum-default-initialization): filled later
   std::array<IntegerKind, 4> integer_kinds{};
   std::array<StringKind, 4> string_kinds{};
 
