@@ -96,8 +96,9 @@ Command Extension::php_command(bool has_preload) const {
     command.arguments.insert(command.arguments.end(), {"-d", "extension=" + ini_string(library)});
   if (has_preload) {
     // LD_PRELOAD cannot name a path that holds a space.
-    command.environment = {{"LD_LIBRARY_PATH", host_},
-                           {"LD_PRELOAD", std::format("{} {}", preload_name, ZVFUZZ_ASAN_LIBRARY)}};
+    command.environment = {
+        {"LD_LIBRARY_PATH", host_},
+        {"LD_PRELOAD", std::format("{} {} {}", preload_name, ZVFUZZ_ASAN_LIBRARY, standard_library_name)}};
   }
   return command;
 }

@@ -146,6 +146,7 @@ fs::path build_host(const PhpInstallation& php, std::string_view name,
   compile(php, folder);
   const fs::path asan = answer({compiler, {"-print-file-name=" ZVFUZZ_ASAN_LIBRARY}});
   link(asan, folder / asan.filename());
+  link(fs::canonical(answer({compiler, {"-print-file-name=libstdc++.so"}})), folder / standard_library_name);
   link(preload, folder / preload_name);
   link(php.php, folder / "php");
   replace_file(launcher, read_file(source_folder() / "fuzz" / "php" / "launcher.sh"));

@@ -11,6 +11,8 @@
 namespace zvfuzz {
 
 inline constexpr const char* preload_name = "libzvfuzz_php_host.so";
+// Ours is preloaded too, under a name that an older one in PHP's own folders cannot answer to.
+inline constexpr const char* standard_library_name = "libzvfuzz_stdc++.so";
 
 // The last line that it prints, as a shell's warnings or PHP's come before. Throws if it fails.
 std::string answer(const Command& command);

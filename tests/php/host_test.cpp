@@ -62,6 +62,16 @@ TEST_F(PhpHost, IsBuiltOnceForPhpConfigAndThePhpBesideIt) {
   }
 }
 
+TEST_F(PhpHost, RunsInAPhpThatBringsAnOlderStandardLibrary) {
+  expect_status(0, R"(
+    set -e
+    export XDG_CACHE_HOME=$PWD/cache
+    zvfuzz repro --php php sound.php
+    echo 'GLIBCXX_3.4 {};' >versions
+    clang-22 -shared -x c /dev/null -Wl,--version-script=versions -o libstdc++.so.6
+    LD_LIBRARY_PATH=$PWD cache/zvfuzz/*/zend/zvfuzz-php -runs=10)");
+}
+
 TEST_F(PhpHost, PassesTheSeedsAndCases) {
   expect_status(0, R"(zvfuzz repro --php php "$SOURCE"/corpus/*/ "$SOURCE"/tests/cases/*.php)");
 }
