@@ -38,5 +38,5 @@ printf '%s\0' "${!unchecked[@]}" >build/tidy/others
 flags=(-I. -Iruntime/include -Ifuzz/table/include -isystem "$boost_prefix/include")
 for part in . main Zend TSRM; do flags+=(-isystem "$php/$part"); done
 tidy -- -std=gnu++23 "${flags[@]}" < <(grep -z '\.cpp$' build/tidy/others)
-tidy --checks=-readability-identifier-naming -- -D_GNU_SOURCE "${flags[@]}" < <(grep -z '\.c$' build/tidy/others)
+tidy --checks=-readability-identifier-naming -- -std=gnu23 -D_GNU_SOURCE "${flags[@]}" < <(grep -z '\.c$' build/tidy/others)
 exit "$status"

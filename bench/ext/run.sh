@@ -17,7 +17,7 @@ trap 'rm -rf "$results"' EXIT
 
 read -ra includes < <(php-config --includes)
 for source in examples/php_extension/hello.c bench/ext/request_per_call.c; do
-  clang-22 -O1 -shared -fPIC -fsanitize=address "${includes[@]}" "$source" -o "$results/$(basename "$source" .c).so"
+  clang-22 -std=gnu23 -O1 -shared -fPIC -fsanitize=address "${includes[@]}" "$source" -o "$results/$(basename "$source" .c).so"
 done
 # The host's library lets PHP load an extension under ASan.
 ln -s "$PWD/build/lib/zvfuzz/libzvfuzz_php_host.so" "$results/host.so"

@@ -15,7 +15,7 @@ zv() {
 # compile SOURCE [FLAG...]: a library in this folder, with no instrumentation.
 compile() {
   # shellcheck disable=SC2046
-  clang-22 -O1 -g -shared -fPIC $(php-config --includes) "$@" -o "$(basename "$1" .c).so"
+  clang-22 -std=gnu23 -O1 -g -shared -fPIC $(php-config --includes) "$@" -o "$(basename "$1" .c).so"
 }
 
 # fuzz_until COUNT ARGUMENT...: runs `ext` until it has saved that many findings, so that a slow machine only takes
