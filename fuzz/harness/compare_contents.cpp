@@ -209,8 +209,9 @@ void ContentComparison::compare_arrays(std::uint32_t pair) {
     compare_slots(want[i].value, have[i].value, {nullptr, pair, want[i].key});
   }
 
-  if (!positions_ || place.is_property_table()) return;
-  if (expected.facts.next_key != actual.facts.next_key) {
+  if (!positions_) return;
+  // A cast to an array can hand out a property table as it is, with its pointer.
+  if (!place.is_property_table() && expected.facts.next_key != actual.facts.next_key) {
     differ(place, "next-key", " would append at another key", std::to_string(expected.facts.next_key),
            std::to_string(actual.facts.next_key), inside);
   } else if (expected.facts.pointer != actual.facts.pointer) {
@@ -243,7 +244,9 @@ std::string ContentComparison::path(const Place& place) const {
 void ContentComparison::differ(const Place& place, std::string topic, std::string_view complaint,
                                std::string expected, std::string actual, Link inside) {
   if (finding_) return;
-  finding_ = {Kind::mismatch, std::move(topic), path(place).append(complaint), std::move(expected),
+  std::string where =
+      place.is_property_table() ? "the property table of " + path(pairs_[place.parent].place) : path(place);
+  finding_ = {Kind::mismatch, std::move(topic), where.append(complaint), std::move(expected),
               std::move(actual)};
   if (inside.block != none) finding_->oracle_path.push_back(inside.cell);
   for (const Place* at = &place; at->root == nullptr; at = &pairs_[at->parent].place) {

@@ -115,6 +115,8 @@ class Runner::LockStep {
       return;
     }
 
+    // Such a subject skips only by abandoning the request.
+    if (actual_.outcome == Outcome::skipped && !subject_.has_limits()) result_.over_budget_at = index_;
     if (statement.op == Op::zv_gc_threshold) stop_comparing();
     conclude(check_observations(statement.op));
     if (!is_decided() && known_ != nullptr && known_->may_show()) conclude(audit());

@@ -34,19 +34,34 @@ bool holds_its_owner(Array& array) {
   });
 }
 
-// By way of arrays and references alone.
-bool holds_itself(Array& array) {
-  std::set<Array*> seen;
-  for (std::vector unvisited{&array}; !unvisited.empty();) {
-    oracle::Table& table = unvisited.back()->table;
+// The arrays and objects that it holds at any depth. A property table counts only if it is held as an array
+// too.
+std::set<const oracle::Counted*> held_by(const oracle::Counted& start, bool through_objects) {
+  std::set<const oracle::Counted*> held;
+  std::vector unvisited{&start};
+  const auto reach = [&](const oracle::Value& slot) {
+    const oracle::Value& value = slot.referent();
+    const bool is_followed =
+        value.is(oracle::Type::array) || (through_objects && value.is(oracle::Type::object));
+    if (is_followed && held.insert(&value.counted()).second) unvisited.push_back(&value.counted());
+  };
+  while (!unvisited.empty()) {
+    const oracle::Counted* container = unvisited.back();
     unvisited.pop_back();
-    for (const auto& [age, entry] : table) {
-      const oracle::Value& value = entry.value.referent();
-      if (value.is(oracle::Type::array) && seen.insert(&value.array()).second)
-        unvisited.push_back(&value.array());
+    if (container->type == oracle::Type::object) {
+      const auto& object = static_cast<const oracle::Object&>(*container);
+      std::ranges::for_each(object.declared, reach);
+      if (!object.dynamic.is(oracle::Type::array)) continue;
+      container = &object.dynamic.counted();
     }
+    for (const auto& [age, entry] : const_cast<Array*>(static_cast<const Array*>(container))->table)
+      reach(entry.value);
   }
-  return seen.contains(&array);
+  return held;
+}
+
+bool shares_properties(const oracle::Object& object) {
+  return object.dynamic.is(oracle::Type::array) && object.dynamic.counted().holders > 1;
 }
 
 }  // namespace
@@ -130,12 +145,8 @@ void ArrayConditions::starts_collection() {
 
 void ArrayConditions::collecting(const oracle::Counted& container) {
   if (std::ranges::contains(dropped_, &container)) holdings_.hold("popped-and-dropped-value-collected");
-  if (container.type == oracle::Type::object) {
-    const oracle::Value& properties = static_cast<const oracle::Object&>(container).dynamic;
-    if (properties.is(oracle::Type::array) && properties.counted().holders > 1 &&
-        holds_itself(properties.array()))
-      holdings_.hold("properties-holding-themselves-collected");
-  }
+  if (container.type == oracle::Type::object)
+    collecting_object(static_cast<const oracle::Object&>(container));
   if (container.type != oracle::Type::array) return;
   const auto& array = static_cast<const Array&>(container);
   if (array.table.empty() && !array.marks.empty()) holdings_.hold("empty-array-under-loop-collected");
@@ -144,6 +155,19 @@ void ArrayConditions::collecting(const oracle::Counted& container) {
     return object->dynamic.is(oracle::Type::array) && &object->dynamic.array() == &array;
   };
   if (std::ranges::any_of(shared_owners_, owns_it)) holdings_.hold("once-shared-properties-collected");
+}
+
+void ArrayConditions::collecting_object(const oracle::Object& object) {
+  if (shares_properties(object) &&
+      held_by(object.dynamic.counted(), false).contains(&object.dynamic.counted()))
+    holdings_.hold("properties-holding-themselves-collected");
+  if (!object.destructor_pending) return;
+  const auto has_its_table_held = [&](const oracle::Object* owner) {
+    return !owner->reached && shares_properties(*owner) &&
+           held_by(object, true).contains(&owner->dynamic.counted());
+  };
+  if (std::ranges::any_of(shared_owners_, has_its_table_held))
+    holdings_.hold("destructed-holds-collected-properties");
 }
 
 void ArrayConditions::popping(Array& array) {

@@ -28,6 +28,7 @@ class ArrayConditions final : public oracle::Witness {
 
  private:
   void separated(oracle::Array& source, oracle::Array& copy);
+  void collecting_object(const oracle::Object& object);
   void popping(oracle::Array& array);
   void removing_tail(oracle::Array& array);
   void inserting(oracle::Array& array, oracle::Key key);

@@ -19,6 +19,7 @@ inline constexpr auto condition_names = std::to_array<std::string_view>({
     "collection-during-statement",
     "collection-runs-destructor",
     "converted-key-looked-up",
+    "destructed-holds-collected-properties",
     "element-of-scalar-unset",
     "element-of-scalar-written",
     "emptied-array-cast-to-object-and-back",

@@ -89,9 +89,15 @@ TEST(Checks, ContentsAreComparedInFull) {
 
 TEST(Checks, AnArrayIsComparedInFullThoughFirstMetAsProperties) {
   const std::string share = "$o = (object) $a; $a = [[$a]];";
-  expect_report(
-      "$a = ['k' => 1];" + share, also_runs("$a = ['k' => 1]; next($a);" + share),
-      "mismatch-assign-pointer: $a[0][0] has its internal pointer elsewhere | at [\"k\"] | off the end");
+  expect_report("$a = ['k' => 1];" + share, also_runs("$a = ['k' => 1, 5 => 0]; unset($a[5]);" + share),
+                "mismatch-assign-next-key: $a[0][0] would append at another key | 0 | 6");
+}
+
+TEST(Checks, APropertyTableKeepsItsPointerForALaterCast) {
+  expect_report("$a = ['k' => 1]; $a = (object) $a;",
+                also_runs("$a = ['k' => 1]; next($a); $a = (object) $a;"),
+                "mismatch-convert-pointer: the property table of $a has its internal pointer elsewhere | "
+                "at [\"k\"] | off the end");
 }
 
 TEST(Checks, SharedReferencesAndObjectsMustCorrespond) {

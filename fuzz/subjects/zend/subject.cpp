@@ -23,6 +23,20 @@ constexpr std::size_t max_interned_bytes = std::size_t{32} << 20;
 // Far more than the oracle lets a program build. Only destructors that ran in another order can reach it.
 constexpr std::size_t max_live_bytes = std::size_t{512} << 20;
 constexpr const char* over_budget = "the program builds more than the host holds";
+// Shared arrays can make a dump exponentially long, and in a script that runs out of order the oracle does
+// not see it coming.
+constexpr std::size_t max_output_bytes = std::size_t{16} << 20;
+constexpr const char* over_output_budget = "the statement prints more than the host waits for";
+
+std::size_t output_bytes = 0;  // of one statement
+
+std::size_t count_output(const char* /*text*/, std::size_t size) {
+  if ((output_bytes += size) > max_output_bytes) {
+    output_bytes = 0;
+    zend_error_noreturn(E_ERROR, "%s", over_output_budget);
+  }
+  return size;
+}
 
 template <class Visit>
 void for_each_object(Visit visit) {
@@ -53,9 +67,11 @@ bool floods_table(const Statement& fill) {
 }
 
 void define_library() {
-  std::string source;
+  // The library's gathers its output in a buffer, where it would not be counted.
+  std::string source = "function zv_debug_dump($value) { debug_zval_dump($value); }";
   for (const Definition& definition : php_library()) {
     const std::string_view name = definition.name;
+    if (name == "zv_debug_dump") continue;
     if (!zend_hash_str_exists(EG(function_table), name.data(), name.size())) source += definition.source;
   }
   zend_op_array* code = compile(source);
@@ -68,6 +84,7 @@ class ZendSubject final : public Subject, private Session {
   explicit ZendSubject(Plant plant) : plant_(plant) {
     use_session(*this);
     heap().limit(max_live_bytes, [] { zend_error_noreturn(E_ERROR, "%s", over_budget); });
+    sapi_module.ub_write = count_output;
     begin_request();
   }
 
@@ -200,9 +217,12 @@ class ZendSubject final : public Subject, private Session {
   template <class Body>
   void observe(Observation& observation, Body body) {
     seen = &observation;
+    output_bytes = 0;
     if (survives(body)) return;
     if (const std::string message = fatal_error_message(); message == over_budget) {
       observation.outcome = Outcome::out_of_memory;
+    } else if (message == over_output_budget) {
+      observation.outcome = Outcome::skipped;
     } else {
       observation.broken = "fatal error: " + message;
     }
