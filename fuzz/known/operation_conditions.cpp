@@ -62,6 +62,8 @@ bool names_in_property(const Statement& statement) {
 
 void OperationConditions::began(const Statement& statement, bool in_script) {
   if (in_script) scripted_.push_back(&statement);
+  unsets_property_ |= statement.op == Op::unset && !statement.operands[0].place.steps.empty() &&
+                      statement.operands[0].place.steps.back().is_property();
   if (!running_.empty()) interrupted(running_.back(), statement);
   arrays_.within_property_assignment = std::ranges::any_of(running_, &Frame::assigns_container);
   running_.push_back({&statement, in_script, oracle_->scheduled_destructors()});
@@ -70,12 +72,8 @@ void OperationConditions::began(const Statement& statement, bool in_script) {
 }
 
 void OperationConditions::reorder_scripts() {
-  for (const Statement* const statement : scripted_) {
-    may_run_script_half_way(*statement, true);
-    if (statement->op == Op::unset && !statement->operands[0].place.steps.empty() &&
-        statement->operands[0].place.steps.back().is_property())
-      holdings_.hold("object-freed-during-unset");
-  }
+  for (const Statement* const statement : scripted_) may_run_script_half_way(*statement, true);
+  if (unsets_property_) holdings_.hold("object-freed-during-unset");
 }
 
 void OperationConditions::may_run_script_half_way(const Statement& statement, bool in_script) {

@@ -15,9 +15,12 @@ class OperationConditions final : public StepWatcher {
   OperationConditions(Holdings& holdings, ArrayConditions& arrays) : holdings_(holdings), arrays_(arrays) {}
 
   void follow(const OracleSubject& oracle) { oracle_ = &oracle; }
-  void next_statement() { scripted_.clear(); }
-  // The oracle's state says nothing of another order, so what a script's statement could meet is taken to
-  // hold.
+  void next_statement() {
+    scripted_.clear();
+    unsets_property_ = false;
+  }
+  // The oracle's state says nothing of another order, so what the statement or its scripts could meet is
+  // taken to hold.
   void reorder_scripts();
 
   void began(const Statement& statement, bool in_script) override;
@@ -55,6 +58,7 @@ class OperationConditions final : public StepWatcher {
   const OracleSubject* oracle_ = nullptr;
   std::vector<const Statement*> scripted_;  // those that destructors have run in this statement
   std::vector<Frame> running_;              // the statement, then those of the destructors that it is in
+  bool unsets_property_ = false;            // this statement does, or one of its scripts
 };
 
 }  // namespace zvfuzz
