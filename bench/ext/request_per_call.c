@@ -13,7 +13,8 @@ static void call_string_keys(void) {
   add_assoc_string(&argument, "key", "value");
   add_next_index_long(&argument, 1);
   ZVAL_STRING(&name, "string_keys");
-  if (call_user_function(NULL, NULL, &name, &result, 1, &argument) != SUCCESS || Z_TYPE(result) != IS_ARRAY)
+  if (call_user_function(nullptr, nullptr, &name, &result, 1, &argument) != SUCCESS ||
+      Z_TYPE(result) != IS_ARRAY)
     _Exit(2);
   zval_ptr_dtor(&result);
   zval_ptr_dtor(&name);
@@ -27,7 +28,7 @@ static zend_op_array* measure(zend_file_handle* script, int type) {
   const clock_t start = clock();
   long calls = 0;
   for (; calls % 256 != 0 || clock() - start < 3 * CLOCKS_PER_SEC; calls++) {
-    php_request_shutdown(NULL);
+    php_request_shutdown(nullptr);
     php_request_startup();
     call_string_keys();
   }
@@ -43,13 +44,13 @@ static PHP_MINIT_FUNCTION(request_per_call) {
 
 zend_module_entry request_per_call_module_entry = {STANDARD_MODULE_HEADER,
                                                    "request_per_call",
-                                                   NULL,
+                                                   nullptr,
                                                    PHP_MINIT(request_per_call),
-                                                   NULL,
-                                                   NULL,
-                                                   NULL,
-                                                   NULL,
-                                                   NULL,
+                                                   nullptr,
+                                                   nullptr,
+                                                   nullptr,
+                                                   nullptr,
+                                                   nullptr,
                                                    STANDARD_MODULE_PROPERTIES};
 
 ZEND_GET_MODULE(request_per_call)

@@ -21,7 +21,7 @@ PHP_FUNCTION(string_keys) {
   array_init(return_value);
   zend_string* key;
   ZEND_HASH_FOREACH_STR_KEY(input, key) {
-    if (key != NULL) add_next_index_str(return_value, zend_string_copy(key));
+    if (key != nullptr) add_next_index_str(return_value, zend_string_copy(key));
   }
   ZEND_HASH_FOREACH_END();
 }
@@ -42,7 +42,7 @@ static const zend_function_entry functions[] = {
 };
 
 zend_module_entry hello_module_entry = {
-  STANDARD_MODULE_HEADER, "hello", functions, NULL, NULL, NULL, NULL, NULL, "1.0", STANDARD_MODULE_PROPERTIES
+  STANDARD_MODULE_HEADER, "hello", functions, nullptr, nullptr, nullptr, nullptr, nullptr, "1.0", STANDARD_MODULE_PROPERTIES
 };
 
 ZEND_GET_MODULE(hello)

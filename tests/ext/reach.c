@@ -33,7 +33,7 @@ PHP_FUNCTION(reach_out) {
 
 // What it can see, it reports by aborting.
 PHP_FUNCTION(reach_in) {
-  if (access(HERE "/private", F_OK) == 0 || getenv("PRIVATE") != NULL) abort();
+  if (access(HERE "/private", F_OK) == 0 || getenv("PRIVATE") != nullptr) abort();
 }
 
 // So that a finding is shrunk, and its test is tried.
@@ -54,7 +54,7 @@ static const zend_function_entry functions[] = {
 };
 
 zend_module_entry reach_module_entry = {
-  STANDARD_MODULE_HEADER, "reach", functions, NULL, NULL, NULL, NULL, NULL, "1.0", STANDARD_MODULE_PROPERTIES
+  STANDARD_MODULE_HEADER, "reach", functions, nullptr, nullptr, nullptr, nullptr, nullptr, "1.0", STANDARD_MODULE_PROPERTIES
 };
 
 ZEND_GET_MODULE(reach)

@@ -5,6 +5,8 @@
 // keeps.
 #include "fuzz/subjects/zend/subject.hpp"
 
+#include <SAPI.h>
+
 #include <algorithm>
 
 #include "fuzz/export/library.hpp"
@@ -31,7 +33,8 @@ constexpr const char* over_output_budget = "the statement prints more than the h
 std::size_t output_bytes = 0;  // of one statement
 
 std::size_t count_output(const char* /*text*/, std::size_t size) {
-  if ((output_bytes += size) > max_output_bytes) {
+  output_bytes += size;
+  if (output_bytes > max_output_bytes) {
     output_bytes = 0;
     zend_error_noreturn(E_ERROR, "%s", over_output_budget);
   }

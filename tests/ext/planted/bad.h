@@ -26,7 +26,7 @@ PHP_FUNCTION(bad_leak_on_error) {
 PHP_FUNCTION(bad_leak_on_option) {
   TAKE_ARRAY;
   zval* option = zend_hash_str_find(input, ZEND_STRL("separator"));
-  RETURN_LONG(option != NULL && Z_TYPE_P(option) == IS_LONG ? ZSTR_LEN(zval_get_string(option)) : 0);
+  RETURN_LONG(option != nullptr && Z_TYPE_P(option) == IS_LONG ? ZSTR_LEN(zval_get_string(option)) : 0);
 }
 
 PHP_FUNCTION(bad_persistent_leak) {
@@ -39,7 +39,7 @@ PHP_FUNCTION(bad_missing_addref) {
   zend_string* key;
   array_init(return_value);
   ZEND_HASH_FOREACH_STR_KEY(input, key) {
-    if (key != NULL) add_next_index_str(return_value, key);
+    if (key != nullptr) add_next_index_str(return_value, key);
   }
   ZEND_HASH_FOREACH_END();
 }
@@ -47,7 +47,7 @@ PHP_FUNCTION(bad_missing_addref) {
 PHP_FUNCTION(bad_extra_addref) {
   TAKE_ARRAY;
   zval* value = zend_hash_index_find(input, 1);
-  if (value == NULL) RETURN_NULL();
+  if (value == nullptr) RETURN_NULL();
   ZVAL_DEREF(value);
   Z_TRY_ADDREF_P(value);
   RETURN_COPY(value);
@@ -95,8 +95,8 @@ PHP_FUNCTION(bad_changed_string) {
 PHP_FUNCTION(bad_changed_element) {
   TAKE_ARRAY;
   zval* row = zend_hash_index_find(input, 0);
-  zval* cell = row != NULL && Z_TYPE_P(row) == IS_ARRAY ? zend_hash_index_find(Z_ARR_P(row), 0) : NULL;
-  if (cell == NULL || Z_TYPE_P(cell) > IS_STRING) RETURN_LONG(0);
+  zval* cell = row != nullptr && Z_TYPE_P(row) == IS_ARRAY ? zend_hash_index_find(Z_ARR_P(row), 0) : nullptr;
+  if (cell == nullptr || Z_TYPE_P(cell) > IS_STRING) RETURN_LONG(0);
   convert_to_long(cell);
   RETURN_LONG(Z_LVAL_P(cell));
 }
@@ -116,7 +116,7 @@ static zend_string* kept;
 
 PHP_FUNCTION(bad_kept) {
   TAKE_STRING;
-  if (kept == NULL) kept = zend_string_init(ZSTR_VAL(input), ZSTR_LEN(input), false);
+  if (kept == nullptr) kept = zend_string_init(ZSTR_VAL(input), ZSTR_LEN(input), false);
   RETURN_LONG(ZSTR_LEN(kept));
 }
 
@@ -124,7 +124,7 @@ static zend_string* borrowed;
 
 PHP_FUNCTION(bad_borrowed) {
   TAKE_STRING;
-  RETVAL_LONG(borrowed != NULL ? ZSTR_LEN(borrowed) : 0);
+  RETVAL_LONG(borrowed != nullptr ? ZSTR_LEN(borrowed) : 0);
   borrowed = input;
 }
 

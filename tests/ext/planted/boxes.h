@@ -73,5 +73,5 @@ static void register_boxes(void) {
   box_handlers.offset = offsetof(Box, object);
   box_handlers.free_obj = free_box;
   box_handlers.get_gc = show_box;
-  box_handlers.clone_obj = NULL;
+  box_handlers.clone_obj = nullptr;
 }

@@ -44,7 +44,7 @@ PHP_FUNCTION(good_persistent_log) {
   static char** lines;
   static size_t count;
   TAKE_STRING;
-  if (lines == NULL) lines = (char**)calloc(5000, sizeof(char*));
+  if (lines == nullptr) lines = (char**)calloc(5000, sizeof(char*));
   char** line = &lines[count++ % 5000];
   free(*line);
   *line = strdup(ZSTR_VAL(input));
@@ -57,7 +57,7 @@ PHP_FUNCTION(good_keys) {
   if (zend_hash_num_elements(input) == 0) RETURN_EMPTY_ARRAY();
   array_init(return_value);
   ZEND_HASH_FOREACH_STR_KEY(input, key) {
-    if (key != NULL) add_next_index_str(return_value, zend_string_copy(key));
+    if (key != nullptr) add_next_index_str(return_value, zend_string_copy(key));
   }
   ZEND_HASH_FOREACH_END();
 }
@@ -110,7 +110,7 @@ PHP_FUNCTION(good_repeat) {
 PHP_FUNCTION(good_malloc) {
   TAKE_INT;
   void* volatile block = malloc(input);
-  RETVAL_LONG(block != NULL);
+  RETVAL_LONG(block != nullptr);
   free(block);
 }
 
@@ -124,7 +124,7 @@ PHP_FUNCTION(good_count_to) {
 PHP_FUNCTION(good_fatal) {
   TAKE_INT;
   array_init(return_value);
-  if (input == 3) php_error_docref(NULL, E_ERROR, "three is too many");
+  if (input == 3) php_error_docref(nullptr, E_ERROR, "three is too many");
   zval_ptr_dtor(return_value);
   RETURN_LONG(0);
 }

@@ -9,14 +9,14 @@ PHP_FUNCTION(bad_set_label) {
   RETURN_LONG(0);
 }
 
-PHP_FUNCTION(good_label) { RETURN_STRING(label != NULL ? label : ""); }
+PHP_FUNCTION(good_label) { RETURN_STRING(label != nullptr ? label : ""); }
 
 // Released at the end of the request, but not cleared.
 static zend_string* stale;
 
 PHP_FUNCTION(bad_stale) {
   TAKE_STRING;
-  if (stale != NULL) zend_string_release(stale);
+  if (stale != nullptr) zend_string_release(stale);
   stale = zend_string_copy(input);
   RETURN_LONG(0);
 }
@@ -74,5 +74,5 @@ static void register_note(void) {
   note_handlers = std_object_handlers;
   note_handlers.offset = offsetof(Note, object);
   note_handlers.free_obj = free_note;
-  note_handlers.clone_obj = NULL;
+  note_handlers.clone_obj = nullptr;
 }

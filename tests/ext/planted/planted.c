@@ -85,7 +85,7 @@ static const zend_function_entry functions[] = {
 static PHP_MINIT_FUNCTION(planted) {
   register_boxes();
   register_note();
-  zend_hash_init(&lengths, 0, NULL, NULL, true);
+  zend_hash_init(&lengths, 0, nullptr, nullptr, true);
   return SUCCESS;
 }
 
@@ -94,14 +94,14 @@ static PHP_RSHUTDOWN_FUNCTION(planted) {
   ZVAL_UNDEF(&cache);
   zval_ptr_dtor(&last);
   ZVAL_UNDEF(&last);
-  borrowed = NULL;
-  label = NULL;
-  if (stale != NULL) zend_string_release(stale);
+  borrowed = nullptr;
+  label = nullptr;
+  if (stale != nullptr) zend_string_release(stale);
   return SUCCESS;
 }
 
 zend_module_entry planted_module_entry = {
-    STANDARD_MODULE_HEADER, "planted", functions, PHP_MINIT(planted),        NULL, NULL,
-    PHP_RSHUTDOWN(planted), NULL,      "1.0",     STANDARD_MODULE_PROPERTIES};
+    STANDARD_MODULE_HEADER, "planted", functions, PHP_MINIT(planted),        nullptr, nullptr,
+    PHP_RSHUTDOWN(planted), nullptr,   "1.0",     STANDARD_MODULE_PROPERTIES};
 
 ZEND_GET_MODULE(planted)
