@@ -42,7 +42,8 @@ static const zend_function_entry functions[] = {
 };
 
 zend_module_entry hello_module_entry = {
-  STANDARD_MODULE_HEADER, "hello", functions, nullptr, nullptr, nullptr, nullptr, nullptr, "1.0", STANDARD_MODULE_PROPERTIES
+  STANDARD_MODULE_HEADER, "hello", functions, nullptr, nullptr, nullptr, nullptr, nullptr,
+  "1.0", STANDARD_MODULE_PROPERTIES
 };
 
 ZEND_GET_MODULE(hello)
